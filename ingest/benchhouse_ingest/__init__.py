@@ -1,0 +1,1 @@
+"""Raw benchmark files to Parquet. Internal: the public API is in `benchhouse`."""

@@ -1,0 +1,86 @@
+"""A file as readers see it."""
+
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from benchhouse_ingest import limits
+from benchhouse_ingest.errors import ReadError
+
+
+def plain_name(name: str) -> str:
+    """The name that conventions are matched against: compression does not change what a file is."""
+    return name[:-3] if name.lower().endswith(".gz") else name
+
+
+class RawFile:
+    """`location` names the file in the lake, and `path` is where its bytes are."""
+
+    def __init__(self, folder: str, name: str, path: str, size: int) -> None:
+        self.folder = folder
+        self.location = f"{folder}/{name}"
+        self.name = plain_name(name)
+        self.path = path
+        self.size = size
+        self.notes: list[str] = []  # shown in source_files.message
+        self.rejection: str | None = None
+        self.was_read = False
+        self.may_work_later = False  # the system refused, so the next build tries again
+        self._is_gzip = self.name != name
+        self._head: bytes | None = None
+        self._data: bytes | None = None
+
+    @property
+    def head(self) -> bytes:
+        """The start of the file, to recognise it by."""
+        if self._head is None:
+            self._head = self._load(limits.HEAD_BYTES)
+        return self._head
+
+    @property
+    def head_text(self) -> str:
+        return self.head.decode(errors="replace")
+
+    @property
+    def data(self) -> bytes:
+        """The whole file. Asking for it makes the file part of what the reader returns."""
+        self.was_read = True
+        if self._data is None:
+            fits_in_head = len(self.head) < limits.HEAD_BYTES - len(codecs.BOM_UTF8)
+            self._data = self.head if fits_in_head else self._load_all()
+        return self._data
+
+    @property
+    def text(self) -> str:
+        return self.data.decode(errors="replace")
+
+    @contextmanager
+    def rejecting(self) -> Iterator[None]:
+        """Reject this file alone if the block fails, so that the other files of its run are still read."""
+        try:
+            yield
+        except ReadError as error:
+            self.rejection = str(error)
+
+    def _load_all(self) -> bytes:
+        data = self._load(limits.FILE_BYTES + 1) if self.size <= limits.FILE_BYTES else None
+        if data is None or len(data) > limits.FILE_BYTES:
+            raise ReadError(f"it holds more than the limit of {limits.FILE_BYTES // 2**20} MiB; split it")
+        return data
+
+    def _load(self, count: int) -> bytes:
+        try:
+            with self._open() as stream:
+                data = gzip.GzipFile(fileobj=stream).read(count) if self._is_gzip else stream.read(count)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise ReadError(f"it cannot be unpacked: {error}") from error
+        except OSError as error:
+            self.may_work_later = True
+            raise ReadError(f"it cannot be opened: {error.strerror or type(error).__name__}") from error
+        return data.removeprefix(codecs.BOM_UTF8)
+
+    def _open(self) -> IO[bytes]:
+        return open(self.path, "rb")

@@ -1,0 +1,24 @@
+"""One module per format. Each lists its `READERS`, and is found here by itself."""
+
+import functools
+import hashlib
+import importlib
+import pkgutil
+
+from benchhouse_ingest.records import Reader
+
+
+@functools.cache
+def all_readers() -> tuple[Reader, ...]:
+    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    return tuple(reader for name in names for reader in importlib.import_module(f"{__name__}.{name}").READERS)
+
+
+def signature(reader: Reader) -> str:
+    return f"{reader.format}:{reader.version}"
+
+
+@functools.cache
+def joint_signature() -> str:
+    """Changes whenever a reader is added or corrected."""
+    return hashlib.sha256(" ".join(map(signature, all_readers())).encode()).hexdigest()[:12]

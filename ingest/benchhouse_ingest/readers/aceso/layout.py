@@ -1,0 +1,34 @@
+"""What the path and the config name of an Aceso file say."""
+
+import re
+
+from benchhouse_ingest.records import Row
+
+_SIZE = r"\d+(?:[_.]\d+)?[MB]|\d+layers"
+_IN_PATH = re.compile(r"(?P<above>.*)/(?P<family>[^/]+)/(?P<size>[^/]+)/(?:csv|top_configs)")
+_IN_NAME = re.compile(rf"(?P<family>[A-Za-z][\w-]*?)_(?P<size>{_SIZE})(?:_.*)?")
+
+
+class AcesoSetup(Row):
+    dataset = "aceso_setups"
+    tree: str | None  # the folder that holds configs/ or runtime/
+    family: str | None
+    size: str | None
+    variant: str | None  # a folder in the place of the size that is no size, such as time/ and memory/
+
+
+def read_setup(folder: str, config: str | None) -> AcesoSetup:
+    """Reads `<tree>/<configs|runtime>/<family>/<size>/csv`, or else a name such as `gpt_1_3B_4stages`."""
+    if path := _IN_PATH.fullmatch(folder):
+        parent, _, kind = path["above"].rpartition("/")
+        tree = parent if kind in ("configs", "runtime") else None
+        if re.fullmatch(_SIZE, path["size"]):
+            return AcesoSetup(tree, path["family"], path["size"], None)
+        if tree is not None:
+            return AcesoSetup(tree, path["family"], None, path["size"])
+    name = _IN_NAME.fullmatch(config or "")
+    return AcesoSetup(None, name["family"], name["size"], None) if name else AcesoSetup(None, None, None, None)
+
+
+def model_name(setup: AcesoSetup) -> str | None:
+    return "_".join(filter(None, [setup.family, setup.size])) or None

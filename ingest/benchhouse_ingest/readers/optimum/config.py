@@ -1,0 +1,177 @@
+"""The config: the model, the device and the work that was asked for."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import msgspec
+
+from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
+from benchhouse_ingest.records import Int, Row
+
+_BACKEND_SETTINGS = frozenset(
+    "device torch_dtype dtype device_map no_weights quantization_scheme attn_implementation "
+    "cache_implementation to_bettertransformer allow_tf32 autocast_enabled autocast_dtype amp_autocast "
+    "amp_dtype torch_compile tp_plan deepspeed_inference peft_type inter_op_num_threads intra_op_num_threads "
+    "provider use_io_binding auto_optimization auto_quantization optimization quantization half reshape "
+    "serving_mode filename".split()
+)
+# Of these, numbers and switches are kept, and text only under the names in _TEXT_OPTIONS.
+_BACKEND_OPTIONS = ("quantization_config", "torch_compile_config", "deepspeed_inference_config", "engine_args")
+_TEXT_OPTIONS = frozenset(
+    "version mode backend dtype quant_type bnb_4bit_quant_type bnb_4bit_compute_dtype quantization "
+    "kv_cache_dtype weights activations".split()
+)
+DEFAULT_NEW_TOKENS = 100
+
+
+class OptimumRun(Row):
+    dataset = "optimum_runs"
+    scenario: str | None
+    device: str | None
+    dataset_name: str | None
+    num_samples: Int | None
+    batch_size: Int | None
+    sequence_length: Int | None
+    max_new_tokens: Int | None
+    min_new_tokens: Int | None
+    num_beams: Int | None
+    other_work: str | None  # further settings that change the amount of work, in words
+    tree_task: str | None
+    tree_hardware: str | None
+    tree_model: str | None
+
+
+class _Generation(msgspec.Struct):
+    max_new_tokens: int | None = None
+    min_new_tokens: int | None = None
+    num_beams: int | None = None
+    do_sample: bool | None = None
+
+
+class _Scenario(msgspec.Struct):
+    name: str | None = None
+    dataset_name: str | None = None
+    dataset_config: str | None = None
+    num_samples: int | None = None
+    max_length: int | None = None
+    new_tokens: int | None = None
+    input_shapes: dict[str, Any] | None = None
+    generate_kwargs: _Generation | None = None
+    call_kwargs: dict[str, Any] | None = None
+
+
+class _Environment(msgspec.Struct):
+    cpu: str | None = None
+    gpu: list[str] | str | None = None
+    gpus: list[str] | None = None
+    optimum_benchmark_version: str | None = None
+
+
+class _Document(msgspec.Struct):
+    name: str | int | None = None
+    experiment_name: str | int | None = None
+    backend: dict[str, Any] = {}
+    scenario: _Scenario | None = None
+    benchmark: _Scenario | None = None
+    environment: _Environment | None = None
+
+
+def is_config(document: dict[str, Any]) -> bool:
+    return isinstance(document.get("backend"), dict)
+
+
+class Config:
+    """The allow-listed part of a config. `Config({})` stands for one that is missing."""
+
+    def __init__(self, document: dict[str, Any]) -> None:
+        parsed = typed(document, _Document)
+        self._backend = parsed.backend
+        self._environment = parsed.environment or _Environment()
+        scenario = parsed.scenario or parsed.benchmark or _Scenario()
+        generation = scenario.generate_kwargs or _Generation()
+        self.name = _text(parsed.name or parsed.experiment_name)
+        self.scenario = scenario.name
+        self.task = _text(self._backend.get("task"))
+        self.written_model = _text(self._backend.get("model"))
+        self.model = hub_id_or_base_name(self.written_model) if self.written_model else None
+        self.device = (_text(self._backend.get("device")) or "").partition(":")[0].lower() or None
+        self.tool_version = self._environment.optimum_benchmark_version
+        self.dataset = hub_id_or_base_name(scenario.dataset_name) if scenario.dataset_name else None
+        self.num_samples = scenario.num_samples
+        shapes = {key: value for key, value in (scenario.input_shapes or {}).items() if type(value) is int}
+        self.batch_size = shapes.pop("batch_size", None)
+        self.sequence_length = shapes.pop("sequence_length", None)
+        shapes.pop("num_choices", None)  # early versions write a default here whatever the task
+        self.max_new_tokens = scenario.new_tokens or generation.max_new_tokens
+        self.min_new_tokens = scenario.new_tokens or generation.min_new_tokens
+        self.num_beams = generation.num_beams
+        self._do_sample = generation.do_sample
+        self._other_work: dict[str, Any] = shapes | _options(scenario.call_kwargs)
+        if scenario.dataset_config not in (None, "", "default"):
+            self._other_work["dataset_config"] = scenario.dataset_config
+        if (scenario.max_length or 0) > 0:
+            self._other_work["max_length"] = scenario.max_length
+
+    @property
+    def other_work(self) -> str | None:
+        return ", ".join(f"{key} {value}" for key, value in sorted(self._other_work.items())) or None
+
+    def settings(self) -> dict[str, Any]:
+        """Defaults are left out, since versions of the tool differ in which of them they write."""
+        settings = {key: _scalar(self._backend[key]) for key in _BACKEND_SETTINGS & self._backend.keys()}
+        for section in _BACKEND_OPTIONS:
+            settings |= {f"{section}.{key}": value for key, value in _options(self._backend.get(section)).items()}
+        settings |= self._other_work | {
+            "backend": _text(self._backend.get("name")),
+            "device": self.device,
+            "scenario": self.scenario,
+            "dataset": self.dataset,
+            "num_samples": self.num_samples,
+            "batch_size": self.batch_size,
+            "sequence_length": self.sequence_length,
+            "max_new_tokens": self.max_new_tokens != DEFAULT_NEW_TOKENS and self.max_new_tokens,
+            "min_new_tokens": self.min_new_tokens != DEFAULT_NEW_TOKENS and self.min_new_tokens,
+            "num_beams": self.num_beams != 1 and self.num_beams,
+            "do_sample": self._do_sample,
+        }
+        return {key: value for key, value in settings.items() if value is not False}
+
+    def hardware(self) -> str | None:
+        """The devices that ran. The environment lists every GPU of the machine, display cards too."""
+        cpu = (self._environment.cpu or "").strip() or None
+        if self.device not in ("cuda", "gpu", "rocm"):
+            return (
+                f"{cpu} ({self.device})" if cpu and self.device not in (None, "cpu") else cpu if self.device else None
+            )
+        listed = self._environment.gpu or self._environment.gpus or []
+        gpus = [listed] if isinstance(listed, str) else listed
+        ids = [int(number) for number in re.findall(r"\d+", str(self._backend.get("device_ids", "")))]
+        if ids and max(ids) < len(gpus):
+            gpus = [gpus[number] for number in ids]
+        elif len(set(gpus)) != 1:
+            return None
+        elif ids:  # a container renumbers its GPUs
+            gpus = gpus[:1] * len(ids)
+        return " + ".join(name if count == 1 else f"{count}x {name}" for name, count in Counter(gpus).items())
+
+
+def _text(value: Any) -> str | None:
+    return str(value).strip() or None if isinstance(value, str | int) else None
+
+
+def _scalar(value: Any) -> Any:
+    if isinstance(value, str):
+        return hub_id_or_base_name(value)
+    return value if isinstance(value, bool | int | float) else None
+
+
+def _options(section: Any) -> dict[str, Any]:
+    if not isinstance(section, dict):
+        return {}
+    return {
+        str(key): _scalar(value)
+        for key, value in section.items()
+        if isinstance(value, bool | int | float) or (key in _TEXT_OPTIONS and isinstance(value, str))
+    }

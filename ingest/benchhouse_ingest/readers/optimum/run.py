@@ -1,0 +1,129 @@
+"""Puts the files of a folder together as one run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.parsing.privacy import without_private_parts
+from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.readers.optimum.config import Config, OptimumRun, is_config
+from benchhouse_ingest.readers.optimum.failure import last_exception
+from benchhouse_ingest.readers.optimum.report import OptimumPhase, is_report, read_phases
+from benchhouse_ingest.readers.optimum.tree import Place, place_in_tree
+from benchhouse_ingest.records import Record, Run, settings_json
+
+_NO_CONFIG = Config({})
+
+
+@dataclass
+class Document:
+    file: RawFile
+    config: Config | None
+    phases: list[OptimumPhase] | None
+    traceback: str | None
+
+
+@dataclass
+class Found:
+    """The documents of one run. `combined` holds a config and a report, as benchmark.json does."""
+
+    report: Document | None = None
+    config: Document | None = None
+    combined: Document | None = None
+
+    def add(self, file: RawFile, content: dict[str, Any]) -> None:
+        config, report = content.get("config"), content.get("report")
+        if not (isinstance(config, dict) and is_config(config)):
+            config, report = (content, report) if is_config(content) else (None, content)
+        if not (isinstance(report, dict) and is_report(report)):
+            report = None
+        if config is None and report is None:
+            raise ReadError("it holds neither the phases of a report nor the backend of a config")
+        traceback = str(report["traceback"]) if report and report.get("traceback") else None
+        document = Document(
+            file, Config(config) if config else None, read_phases(report) if report else None, traceback
+        )
+        role = "combined" if config and report else "config" if config else "report"
+        earlier = getattr(self, role)
+        if earlier is None:
+            setattr(self, role, document)
+        elif earlier.phases != document.phases:
+            raise ReadError(f"its folder has another report, {earlier.file.name}; give each run a folder of its own")
+
+    @property
+    def has_report(self) -> bool:
+        return bool(self.report or self.combined)
+
+    def traceback_cause(self) -> str | None:
+        """Some runners store a failure in place of the report."""
+        document = self.report or self.combined
+        if document is None or document.phases:
+            return None
+        if not (document.traceback or "").strip():
+            return "the report holds no measurement"
+        assert document.traceback
+        return last_exception(document.traceback) or without_private_parts(document.traceback.strip().splitlines()[-1])
+
+    def best_config(self) -> Config:
+        """A rerun that dies leaves its config beside the old report, so the config saved with the report wins."""
+        document = self.combined or self.config
+        if self.combined and self.report and repr(self.combined.phases) != repr(self.report.phases):
+            self.combined.file.notes.append(f"its report differs from {self.report.file.name}, which is used")
+            document = self.config or self.combined
+        return document.config if document and document.config else _NO_CONFIG
+
+
+def run_record(found: Found, error: str | None, witness: RawFile | None = None) -> Record:
+    """`witness` is a log, for a run that left nothing else."""
+    main = found.report or found.combined or found.config
+    file = main.file if main else witness
+    assert file is not None
+    config, phases, place = found.best_config(), (main and main.phases) or [], place_in_tree(file.folder)
+    # The folder of a tree names the hardware even for a run that died early, and a model better than a local path.
+    model = config.model if config.model == config.written_model else None
+    model = model or place.model or config.model
+    settings = config.settings()
+    if place.model and config is not _NO_CONFIG:
+        settings |= {"device_name": config.hardware(), "filed_as": place.model if place.model != model else None}
+    run = Run(
+        status="failed" if error else "ok",
+        error=error,
+        started_at=place.started_at,
+        task=place.task or config.task,
+        model=model,
+        hardware=place.hardware or config.hardware(),
+        batch_size=config.batch_size,
+        settings=settings_json(settings),
+        tool_version=config.tool_version,
+    )
+    details = OptimumRun(
+        scenario=config.scenario,
+        device=config.device,
+        dataset_name=config.dataset,
+        num_samples=config.num_samples,
+        batch_size=config.batch_size,
+        sequence_length=config.sequence_length,
+        max_new_tokens=config.max_new_tokens,
+        min_new_tokens=config.min_new_tokens,
+        num_beams=config.num_beams,
+        other_work=config.other_work,
+        tree_task=place.task,
+        tree_hardware=place.hardware,
+        tree_model=place.model,
+    )
+    stamp = f"{place.started_at:%Y-%m-%d-%H-%M-%S}" if place.started_at else None
+    key = (stamp, place.job, _identity(place, config, phases, file))
+    return Record(key, [run, details, *phases], file, is_folder=True, stamp=stamp)
+
+
+def _identity(place: Place, config: Config, phases: list[OptimumPhase], file: RawFile) -> Any:
+    """What tells a run from others of the same date, or of none. It is hashed into run_id, so it must not change."""
+    if place.model:
+        return place.task, place.hardware, place.model
+    setup = config.name, config.written_model, config.batch_size
+    if phases:
+        return setup, sorted(
+            (phase.phase, repr((phase.total_kwh, phase.latency_mean_s, phase.max_ram_mb))) for phase in phases
+        )
+    # With no measurement, only the folder's name and the machine tell two attempts apart.
+    return setup, config.hardware(), place.parent or file.folder.rpartition("/")[2]

@@ -1,0 +1,47 @@
+"""What the path of a run's folder says."""
+
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from benchhouse_ingest.parsing.stamps import STAMP, find_stamp
+
+# Hydra's sweeps put a job's number below the date.
+_DATED_FOLDER = re.compile(rf"(?P<above>.*)/(?P<stamp>{STAMP})(?:/(?P<job>\d+))?")
+# With these, the tree is known even where its top folder is no longer called `runs`.
+_TASKS = frozenset(
+    "asr automatic_speech_recognition image_captioning image_classification image_generation image_to_text "
+    "object_detection question_answering sentence_similarity summarization text_classification "
+    "text_generation text_to_image text2text_generation".split()
+)
+
+
+class Place(NamedTuple):
+    started_at: datetime | None = None
+    job: str | None = None
+    parent: str | None = None
+    task: str | None = None
+    hardware: str | None = None
+    model: str | None = None
+
+
+def place_in_tree(folder: str) -> Place:
+    """Reads `runs/<task>/<hardware>/<org>/<model>/<date>`, or the date alone."""
+    match = _DATED_FOLDER.fullmatch(folder)
+    started_at = find_stamp(match["stamp"]) if match else None
+    if match is None or started_at is None:
+        return Place()
+    top, task, hardware, org, model = ([""] * 5 + match["above"].split("/"))[-5:]
+    place = Place(started_at, match["job"], model)
+    if "runs" in (task, hardware, org, model):
+        # A model with no organisation, such as gpt2, is one folder less deep.
+        return (
+            place._replace(task=hardware, hardware=org, model=model) if task == "runs" and _is_task(hardware) else place
+        )
+    if top.lower() == "runs" or _is_task(task):
+        return place._replace(task=task, hardware=hardware, model=f"{org}/{model}")
+    return place
+
+
+def _is_task(name: str) -> bool:
+    return name.lower().replace("-", "_") in _TASKS

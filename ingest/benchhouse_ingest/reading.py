@@ -1,0 +1,105 @@
+"""Hands files to the readers that recognise them. Runs in worker processes, and knows nothing of the lake's state."""
+
+import functools
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from benchhouse_ingest.bundles import bundle_of
+from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.readers import all_readers
+from benchhouse_ingest.records import Reader, Record, Row
+
+
+@dataclass(slots=True)
+class CheckedRecord:
+    record: Record
+    record_id: str
+    rows: dict[type[Row], list[Row]]
+    rows_hash: str
+
+
+@dataclass(slots=True)
+class Reading:
+    """What became of one file, or of the files of one run."""
+
+    unit: str
+    reader: Reader | None
+    files: list[RawFile]
+    records: list[CheckedRecord]
+
+
+def short_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
+    """Read files that `bundle_of` put together; `name` is that of any of them. Each is in exactly one reading."""
+    owner, bundle = bundle_of(name)
+    if owner and any(_recognises(owner, file) for file in files):
+        reading = _read(owner, f"{files[0].folder}/{bundle}", [file for file in files if not file.rejection])
+        yield reading
+        # A name is only a hint: what the reader left may be of another format.
+        files = [file for file in files if file not in reading.files]
+    for file in files:
+        reader = next((reader for reader in all_readers() if reader is not owner and _recognises(reader, file)), None)
+        yield _read(reader, file.location, [file]) if reader else Reading(file.location, None, [file], [])
+
+
+def _recognises(reader: Reader, file: RawFile) -> bool:
+    if file.rejection is None:
+        try:
+            return reader.recognises(file)
+        except ReadError as error:
+            file.rejection = str(error)
+    return False
+
+
+def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
+    records: list[CheckedRecord] = []
+    cause = None
+    try:
+        records = list(_checked(reader, list(reader.read(files))))
+    except ReadError as error:
+        cause = str(error)
+    except RecursionError:
+        cause = "it is nested more deeply than any real result"
+    except MemoryError:
+        cause = "it needs more memory than there is"
+    except Exception as error:  # one odd file must not stop the others; it is reported, not dropped
+        cause = f"it does not have the layout of {reader.format} ({type(error).__name__}: {str(error)[:200]})"
+    main_files = {checked.record.file for checked in records}
+    used = [file for file in files if file.was_read or file.rejection or file in main_files] or files
+    if cause:
+        for file in used:
+            file.rejection = file.rejection or cause
+    return Reading(unit, reader, used, records)
+
+
+def _checked(reader: Reader, records: list[Record]) -> Iterator[CheckedRecord]:
+    seen: Counter[bytes] = Counter()
+    for record in records:
+        key = msgspec.msgpack.encode((reader.format, record.key), order="sorted")
+        seen[key] += 1
+        # Equal rows of one file are separate runs.
+        record_id = short_hash(key if seen[key] == 1 else key + str(seen[key]).encode())
+        by_type: dict[type[Row], list[Row]] = defaultdict(list)
+        for row in record.rows:
+            by_type[type(row)].append(row)
+        try:
+            encoded = {kind: msgspec.msgpack.encode(rows) for kind, rows in by_type.items()}
+            rows = {kind: _decoder(kind).decode(data) for kind, data in encoded.items()}
+        except (msgspec.ValidationError, OverflowError, UnicodeEncodeError) as error:
+            raise ReadError(f"a value is of the wrong type or out of range: {error}") from error
+        measured = b"".join(data for kind, data in encoded.items() if kind.dataset != "runs")
+        yield CheckedRecord(record, record_id, rows, short_hash(measured))
+
+
+@functools.cache
+def _decoder(kind: Any) -> "msgspec.msgpack.Decoder[list[Row]]":
+    return msgspec.msgpack.Decoder(list[kind])
