@@ -1,0 +1,22 @@
+name: benchhouse
+profile: benchhouse
+require-dbt-version: ">=1.11.0"
+
+model-paths: [models]
+macro-paths: [macros]
+test-paths: [data_tests]  # tests/ belongs to pytest
+
+flags:
+  send_anonymous_usage_stats: false
+
+models:
+  benchhouse:
+    +materialized: table
+    +persist_docs: {relation: true, columns: true}
+    staging:
+      +materialized: ephemeral
+    intermediate:
+      +schema: internal
+      +persist_docs: {relation: false, columns: false}
+      findings:
+        +materialized: ephemeral

@@ -1,0 +1,4 @@
+{# dbt would call the schema main_internal. #}
+{% macro generate_schema_name(custom_schema_name, node) -%}
+    {{ custom_schema_name or target.schema }}
+{%- endmacro %}

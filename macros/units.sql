@@ -1,0 +1,38 @@
+{% macro kwh_to_wh(value) -%}
+    ({{ value }} * 1000)
+{%- endmacro %}
+
+{% macro wh_to_joules(value) -%}
+    ({{ value }} * 3600)
+{%- endmacro %}
+
+{% macro joules_to_wh(value) -%}
+    ({{ value }} / {{ wh_to_joules(1) }})
+{%- endmacro %}
+
+{% macro mib_to_bytes(value) -%}
+    ({{ value }} * 1048576.0::double)
+{%- endmacro %}
+
+{# `unit` is an SQL expression. An unknown unit gives NULL. #}
+{% macro to_seconds(value, unit) -%}
+    ({{ value }} / case {{ unit }} when 's' then 1 when 'ms' then 1e3 when 'us' then 1e6 when 'ns' then 1e9 end)
+{%- endmacro %}
+
+{% macro finite(value) -%}
+    case when isfinite({{ value }}) then {{ value }} end
+{%- endmacro %}
+
+{# NULL unless the divisor is above 0: DuckDB would give infinity. #}
+{% macro ratio(dividend, divisor) -%}
+    case when {{ divisor }} > 0 then ({{ dividend }}) / ({{ divisor }}) end
+{%- endmacro %}
+
+{% macro change_pct(new, base) -%}
+    {{ ratio('100 * ((' ~ new ~ ') - (' ~ base ~ '))', base) }}
+{%- endmacro %}
+
+{# A count or a size, from a double. NULL where it is not finite or out of range. #}
+{% macro whole(value) -%}
+    try_cast(round({{ value }}) as bigint)
+{%- endmacro %}

@@ -1,0 +1,64 @@
+models:
+  - name: dim_runs
+    description: >-
+      One row per run. A run is one setup, measured or predicted once.
+    data_tests:
+      - unique_grain: {arguments: {columns: [run_id]}}
+    columns:
+      - name: run_id
+        description: A hash of the format and of what identifies the run. It is the same wherever the files lie.
+      - name: format
+        description: The format that the run was read from.
+      - name: source_name
+        description: The last part of the source's path. A number follows where two sources share it.
+      - name: source_path
+        description: "{{ doc('source_path') }}"
+      - name: source_revision
+        description: The commit of a source that has versions, as of the last ingest.
+      - name: status
+        description: >-
+          `ok`, `failed` (no result) or `invalid` (the tool says that the result does not count).
+      - name: error
+        description: Why the run failed or is invalid, as far as its files say.
+      - name: started_at
+        description: "{{ doc('started_at') }}"
+      - name: started_at_utc
+        description: When the run started, in UTC. NULL unless the tool or the label `timezone` gives the zone.
+      - name: timezone
+        description: The zone of started_at. NULL if unknown.
+      - name: task
+        description: "{{ doc('task') }}"
+      - name: model
+        description: "{{ doc('model') }}"
+      - name: hardware
+        description: "{{ doc('hardware') }}"
+      - name: place
+        description: "{{ doc('place') }}"
+      - name: batch_size
+        description: "{{ doc('batch_size') }}"
+      - name: config_name
+        description: The name of a parallel plan, from the file's name or the label `config`.
+      - name: devices
+        description: How many devices there are, from the label `devices`.
+      - name: micro_batches
+        description: Micro-batches per iteration, from the label `micro_batches`.
+      - name: price_per_hour
+        description: What the hardware costs per hour, in any currency, from the label `price_per_hour`.
+      - name: scope_id
+        description: The experiment scope that the run lies under or is labelled with.
+      - name: machine_id
+        description: "{{ doc('machine_id') }}"
+      - name: commit_hash
+        description: "{{ doc('commit_hash') }}"
+      - name: tool_version
+        description: The version or commit of the tool that measured.
+      - name: series_id
+        description: "{{ doc('series_id') }}"
+      - name: series_position
+        description: The run's position in its series. 1 is the oldest.
+      - name: is_latest
+        description: Whether no later run has this setup. The latest run may be a failed one.
+      - name: settings
+        description: The settings that tell this setup from others, as a JSON object.
+      - name: labels
+        description: The labels that have no column of their own, as a JSON object.

@@ -1,0 +1,41 @@
+models:
+  - name: fct_energy
+    description: >-
+      One row per run and phase. Phases overlap, so add up only those whose phase_role is `work`.
+    data_tests:
+      - unique_grain: {arguments: {columns: [run_id, phase]}}
+    columns:
+      - name: run_id
+        description: "{{ doc('run_id') }}"
+      - name: phase
+        description: "{{ doc('phase') }}"
+      - name: phase_role
+        description: "{{ doc('phase_role') }}"
+      - name: cpu_energy_wh
+        description: The processor's energy, as reported.
+      - name: gpu_energy_wh
+        description: The energy of all GPUs, as reported. NULL on a run with no GPU.
+      - name: ram_energy_wh
+        description: The main memory's energy, as reported. Tools estimate it.
+      - name: total_energy_wh
+        description: All energy within the boundary, as reported.
+      - name: boundary
+        description: "{{ doc('boundary') }}"
+      - name: queries
+        description: How many queries this energy covers. 1 for a figure per request.
+      - name: tokens
+        description: How many tokens this energy covers. NULL where the tool's count is only a ceiling, or wrong.
+      - name: efficiency_per_kwh
+        description: Work per kWh of total energy, as reported.
+      - name: efficiency_unit
+        description: The unit of efficiency_per_kwh, such as tokens/kWh.
+      - name: passes
+        description: Over how many passes the energy is a mean, where the tool lists them.
+      - name: lost_passes
+        description: In how many passes the tool recorded no energy, and averaged that in.
+      - name: corrected_gpu_energy_wh
+        description: gpu_energy_wh without the lost passes. Equal to it where none was lost.
+      - name: corrected_total_energy_wh
+        description: total_energy_wh without the lost passes. Equal to it where none was lost.
+      - name: workload
+        description: "{{ doc('workload') }}"

@@ -1,0 +1,23 @@
+select
+    run_id,
+    origin,
+    stage,
+    rank,
+    operator,
+    start_layer,
+    end_layer,
+    submesh,
+    sharding_config,
+    status,
+    time_s,
+    forward_time_s,
+    backward_time_s,
+    {%- for size in [
+        'memory', 'normal_memory', 'reserved_memory', 'max_module_peak', 'available_memory', 'initial_memory',
+        'intermediate_memory',
+    ] %}
+        {{ whole(size ~ '_bytes') }} as {{ size }}_bytes,
+    {%- endfor %}
+    max_n_succ_stages
+from {{ ref('int_stages') }}
+order by run_id, stage, rank, operator, start_layer, end_layer, submesh, sharding_config

@@ -1,0 +1,54 @@
+models:
+  - name: fct_stage_timing
+    description: >-
+      One row per run, stage and rank. For Alpa it is one per candidate stage, and candidates overlap; for scopes one
+      per operator. Never add up Aceso's times: each is a whole iteration, and the largest counts.
+    data_tests:
+      - unique_grain: {arguments: {columns: [run_id, stage, rank, operator, start_layer, end_layer, submesh, sharding_config]}}
+    columns:
+      - name: run_id
+        description: "{{ doc('run_id') }}"
+      - name: origin
+        description: >-
+          `measured`, `predicted` or `profiled`. Alpa's profiles may be estimates; its files do not say.
+      - name: stage
+        description: The pipeline stage, from 0.
+      - name: rank
+        description: The GPU process, from 0. NULL for a prediction, which holds for every rank of its stage.
+      - name: operator
+        description: The operator that was timed.
+      - name: start_layer
+        description: "{{ doc('start_layer') }}"
+      - name: end_layer
+        description: "{{ doc('end_layer') }}"
+      - name: submesh
+        description: "{{ doc('submesh') }}"
+      - name: sharding_config
+        description: "{{ doc('sharding_config') }}"
+      - name: status
+        description: >-
+          `complete`, `partial` (some modules were profiled), `empty` (none was) or `failed`.
+      - name: time_s
+        description: >-
+          For Aceso, one iteration. For Alpa, one micro-batch through a complete stage. For scopes, the median call
+          after warm-up.
+      - name: forward_time_s
+        description: The forward part of the time, where it is known.
+      - name: backward_time_s
+        description: The backward part of the time, where it is known.
+      - name: memory_bytes
+        description: Peak memory per device. For Aceso that is the most reserved, or the predicted total.
+      - name: normal_memory_bytes
+        description: The part of predicted memory that tensors need.
+      - name: reserved_memory_bytes
+        description: The part of predicted memory that is allowed for the allocator's cache.
+      - name: max_module_peak_bytes
+        description: The largest peak among an Alpa stage's modules.
+      - name: available_memory_bytes
+        description: The memory that Alpa could use on each device.
+      - name: initial_memory_bytes
+        description: What an Alpa stage holds throughout, such as optimiser state.
+      - name: intermediate_memory_bytes
+        description: What an Alpa stage keeps of each micro-batch between its forward and backward passes.
+      - name: max_n_succ_stages
+        description: How many stages may follow this Alpa stage before it runs out of memory. -1 if it fits nowhere.

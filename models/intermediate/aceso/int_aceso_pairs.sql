@@ -1,0 +1,163 @@
+-- One row per measured run: what it measured, and the prediction that it is paired with or why there is none.
+-- Copies take part with all their places, since a pair is found by where its files lie.
+with placed as (
+    select
+        entries.entry_id,
+        entries.record_id,
+        entries.format,
+        entries.named_path,
+        {{ parent_folder('entries.file') }} as folder,
+        setups.* exclude (entry_id)
+    from {{ ref('int_entries') }} as entries
+    inner join {{ source('lake', 'aceso_setups') }} as setups on entries.entry_id = setups.entry_id
+),
+
+stages as (
+    select
+        run_id,
+        stage,
+        count(*) as ranks,
+        max(time_s) as time_s,
+        max(memory_bytes) as memory_bytes
+    from {{ ref('int_stages') }}
+    where origin = 'measured' and operator is null
+    group by run_id, stage
+),
+
+measured as (
+    select
+        runs.run_id,
+        runs.config_name,
+        coalesce(runs.has_config_label, false) as has_config_label,
+        list(stages.ranks order by stages.stage) as stage_ranks,
+        max(stages.time_s) as time_s,
+        max(stages.memory_bytes) as memory_bytes,
+        first(stages.stage order by stages.memory_bytes desc, stages.stage asc) filter (
+            where stages.memory_bytes is not null
+        ) as memory_stage
+    from {{ ref('int_runs') }} as runs
+    inner join stages on runs.run_id = stages.run_id
+    where runs.format = 'aceso_measured'
+    group by runs.run_id, runs.config_name, runs.has_config_label
+),
+
+numbers as (
+    select
+        entry_id,
+        list((stage, time_ms, total_mib) order by stage)::varchar as numbers
+    from {{ source('lake', 'aceso_predictions') }}
+    group by entry_id
+),
+
+plans as (
+    select
+        {{ parent_folder('placed.folder') }} as size_folder,
+        plans.config_name,
+        min(plans.num_gpus) as num_gpus
+    from {{ source('lake', 'aceso_plans') }} as plans
+    inner join placed on plans.entry_id = placed.entry_id
+    group by size_folder, plans.config_name
+),
+
+predictions as (
+    select
+        placed.*,
+        runs.config_name,
+        numbers.numbers,
+        plans.num_gpus
+    from placed
+    inner join numbers on placed.entry_id = numbers.entry_id
+    inner join {{ source('lake', 'runs') }} as runs on placed.entry_id = runs.entry_id
+    left join plans on {{ parent_folder('placed.folder') }} = plans.size_folder and runs.config_name = plans.config_name
+),
+
+measurements as (
+    select
+        measured.*,
+        placed.* exclude (entry_id, record_id, format)
+    from measured
+    inner join placed on measured.run_id = placed.record_id
+),
+
+{% set offer %}
+    measurements.run_id,
+    measurements.named_path,
+    predictions.record_id as predicted_run_id,
+    predictions.config_name,
+    predictions.numbers,
+    predictions.num_gpus,
+    predictions.named_path as predicted_path,
+    {{ shared_depth('measurements.folder', 'predictions.folder') }} as closeness
+{% endset %}
+offers as (
+    select
+        {{ offer }},
+        measurements.has_config_label or coalesce(measurements.tree = predictions.tree, true) as fits
+    from measurements
+    inner join predictions on measurements.config_name = predictions.config_name
+    where coalesce(measurements.family = predictions.family, true)
+        and coalesce(measurements.size = predictions.size, true)
+    union all
+    -- Files with no config name: the plan that has as many ranks in each stage.
+    select
+        {{ offer }},
+        coalesce(predictions.num_gpus = measurements.stage_ranks, false) as fits
+    from measurements
+    inner join predictions on measurements.family = predictions.family and measurements.size = predictions.size
+    where measurements.config_name is null
+),
+
+-- A tree that has predictions of its own never borrows another's.
+nearest as (
+    select *
+    from offers
+    qualify closeness = max(closeness) over (partition by run_id)
+),
+
+choices as (
+    select
+        run_id,
+        min(predicted_path) as nearest_path,
+        count(distinct numbers) filter (where fits) as rivals,
+        string_agg(distinct config_name, ', ' order by config_name) filter (where fits) as rival_names,
+        -- Of identical predictions, the one that was searched first.
+        first(
+            { 'run_id': predicted_run_id, 'num_gpus': num_gpus, 'path': predicted_path, 'measured_path': named_path }
+            order by
+                try_strptime(regexp_extract(config_name, '\d{4}(-\d+){5}$'), '%Y-%m-%d-%H-%M-%S'),
+                config_name,
+                predicted_path,
+                named_path
+        ) filter (where fits) as choice
+    from nearest
+    group by run_id
+)
+
+select
+    measured.* exclude (has_config_label),
+    if(choices.rivals = 1, choices.choice['run_id'], null) as predicted_run_id,
+    if(choices.rivals = 1, choices.choice['num_gpus'], null) as planned_ranks,
+    choices.rivals = 1 and measured.config_name is null as is_inferred,
+    coalesce(
+        nullif(
+            {{ path_prefix("choices.choice['path']", shared_depth("choices.choice['path']", "choices.choice['measured_path']")) }},
+            ''
+        ),
+        split_part(choices.choice['measured_path'], '/', 1)
+    ) as study,
+    case
+        when choices.rivals = 1 then null
+        when choices.rivals > 1
+            then 'several different predictions fit ('
+                || choices.rival_names
+                || '); name the one that ran with the label config'
+        when measured.config_name is null
+            then 'its files name no config, and no plan in top_configs has '
+                || array_to_string(measured.stage_ranks, ', ') || ' ranks per stage; name it with the label config'
+        when choices.run_id is not null
+            then 'the only prediction of that name is in another tree (' || choices.nearest_path
+                || '); to pair them, give the label config'
+        else 'no prediction is named ' || measured.config_name
+    end as unpaired_reason
+from measured
+left join choices on measured.run_id = choices.run_id

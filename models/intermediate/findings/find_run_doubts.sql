@@ -1,0 +1,80 @@
+with runs as (
+    select * from {{ ref('int_runs') }}
+),
+
+last_successes as (
+    select
+        format,
+        place,
+        max(ordered_at) as ordered_at
+    from runs
+    where status = 'ok'
+    group by format, place
+),
+
+series as (
+    select
+        series_id,
+        bool_or(status = 'ok') as has_good_run
+    from runs
+    group by series_id
+),
+
+hidden as (
+    select
+        latest.run_id,
+        count(distinct earlier.place) as places,
+        min(earlier.named_path) as example
+    from runs as latest
+    inner join runs as earlier on latest.series_id = earlier.series_id and latest.place != earlier.place
+    where latest.is_latest and earlier.status = 'ok' and latest.format != 'scope_timings'
+    group by latest.run_id
+),
+
+copies as (
+    select
+        runs.run_id,
+        min(other.named_path) as example
+    from runs
+    inner join {{ ref('int_entries') }} as chosen on runs.entry_id = chosen.entry_id
+    inner join {{ ref('int_entries') }} as other on runs.run_id = other.record_id
+    -- Aceso's rows include the tree that they lie in, and its ids cover its numbers.
+    where other.is_present
+        and not other.is_failed
+        and other.rows_hash != chosen.rows_hash
+        and runs.format not like 'aceso%'
+    group by runs.run_id
+)
+
+select
+    runs.run_id,
+    'latest_run_failed' as check_name,
+    'warning' as severity,
+    'the latest run of this setup failed' || coalesce(': ' || runs.error, '') as message
+from runs
+inner join series on runs.series_id = series.series_id
+left join last_successes on runs.format = last_successes.format and runs.place = last_successes.place
+where
+    runs.is_latest and runs.status = 'failed'
+    -- Settings that never worked, and were corrected in the same place, are no news.
+    and (series.has_good_run or not coalesce(last_successes.ordered_at > runs.ordered_at, false))
+
+union all
+
+select
+    run_id,
+    'hides_another_run' as check_name,
+    'warning' as severity,
+    'it has the same setup as ' || example || if(places > 1, ' and ' || places - 1 || ' more', '')
+    || ', and takes its place in rankings; if they differ, say how with a label such as hardware=... or variant=...'
+        as message
+from hidden
+
+union all
+
+select
+    run_id,
+    'copies_differ' as check_name,
+    'error' as severity,
+    example || ' is the same run by its date and name, but holds other numbers; forget the wrong one' as message
+from copies

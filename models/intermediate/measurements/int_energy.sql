@@ -1,0 +1,19 @@
+with phases as (
+    {{ measurements(
+        'energy',
+        {
+            'phase': 'varchar', 'phase_role': 'varchar', 'workload': 'varchar', 'boundary': 'varchar',
+            'queries': 'bigint', 'tokens': 'bigint', 'efficiency_unit': 'varchar', 'passes': 'bigint',
+            'lost_passes': 'bigint', 'is_repaired': 'boolean', 'repaired_gpu_energy_wh': 'double',
+            'repaired_total_energy_wh': 'double', 'uses_gpu': 'boolean', 'is_energy_score': 'boolean',
+            'is_token_count_a_ceiling': 'boolean',
+        },
+        ['cpu_energy_wh', 'gpu_energy_wh', 'ram_energy_wh', 'total_energy_wh', 'efficiency_per_kwh'],
+    ) }}
+)
+
+select
+    * exclude (is_repaired, repaired_gpu_energy_wh, repaired_total_energy_wh),
+    if(is_repaired, {{ finite('repaired_gpu_energy_wh') }}, gpu_energy_wh) as corrected_gpu_energy_wh,
+    if(is_repaired, {{ finite('repaired_total_energy_wh') }}, total_energy_wh) as corrected_total_energy_wh
+from phases

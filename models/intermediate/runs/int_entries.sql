@@ -1,0 +1,29 @@
+-- Every record in every place where it was found. Among copies, one is chosen to stand for the record.
+with entries as (
+    select
+        entries.*,
+        files.is_present,
+        files.source,
+        files.source_name,
+        files.source_revision,
+        {{ relative_path('entries.location', 'files.source') }} as source_path,
+        files.source_name || if(source_path = '.', '', '/' || source_path) as named_path,
+        {{ undated('named_path') }} as place
+    from {{ source('lake', 'entries') }} as entries
+    inner join {{ ref('int_files') }} as files on entries.file = files.location
+),
+
+counted as (
+    select
+        *,
+        count(*) over (partition by place) as neighbours
+    from entries
+)
+
+select
+    * exclude (neighbours, unit, bytes_hash),
+    -- A run stays with the rest of its history when someone copies it elsewhere.
+    row_number() over (
+        partition by record_id order by is_failed asc, is_present desc, neighbours desc, location asc, entry_id asc
+    ) = 1 as is_chosen
+from counted

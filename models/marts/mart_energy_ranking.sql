@@ -1,0 +1,63 @@
+with candidates as (
+    select * from {{ ref('int_energy_candidates') }}
+    where unranked_reason is null
+),
+
+differences as (
+    {{ differing_settings('candidates') }}
+),
+
+ranked as (
+    select
+        candidates.*,
+        runs.* exclude (run_id),
+        {{ ranking_flags('candidates', 'runs', 'flags') }} as flags,
+        count(*) over same_group as group_size,
+        min(candidates.figure) over same_group as least_energy,
+        max(candidates.figure) over same_group as most_energy,
+        rank() over (same_group order by candidates.figure) as rank,
+        row_number() over (
+            partition by candidates.comparison_group, runs.model_key order by candidates.figure, runs.run_id
+        ) as rank_within_model
+    from candidates
+    inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
+    left join {{ ref('int_flags') }} as flags on candidates.run_id = flags.run_id
+    window same_group as (partition by candidates.comparison_group)
+)
+
+select
+    ranked.comparison_group,
+    ranked.group_size,
+    ranked.rank,
+    ranked.rank_within_model,
+    ranked.model,
+    ranked.hardware,
+    differences.differs_by,
+    -- AI Energy Score cuts the range of a group into five equal bands. With no range there are no bands.
+    case
+        when ranked.is_energy_score
+            and ranked.ranked_by = 'gpu_wh_per_1000_queries'
+            and ranked.most_energy > ranked.least_energy
+            then 5
+                - least(
+                    4, floor(5 * (ranked.figure - ranked.least_energy) / (ranked.most_energy - ranked.least_energy))
+                )::integer
+    end as stars,
+    ranked.ranked_by,
+    ranked.gpu_wh_per_1000_queries,
+    ranked.reported_gpu_wh_per_1000_queries,
+    ranked.total_wh_per_1000_queries,
+    ranked.reported_total_wh_per_1000_queries,
+    ranked.gpu_j_per_token,
+    ranked.total_j_per_token,
+    ranked.flags,
+    ranked.task,
+    ranked.batch_size,
+    ranked.boundary,
+    ranked.started_at,
+    ranked.place,
+    ranked.run_id,
+    ranked.series_id
+from ranked
+left join differences on ranked.run_id = differences.run_id
+order by ranked.comparison_group, ranked.rank, ranked.run_id

@@ -1,0 +1,26 @@
+models:
+  - name: mart_findings
+    description: >-
+      One row per doubt about a run. docs/findings.md explains each check.
+    data_tests:
+      - unique_grain: {arguments: {columns: [run_id, check_name, message]}}
+    columns:
+      - name: run_id
+        description: "{{ doc('run_id') }}"
+      - name: model
+        description: "{{ doc('model') }}"
+      - name: hardware
+        description: "{{ doc('hardware') }}"
+      - name: source_path
+        description: "{{ doc('source_path') }}"
+      - name: check_name
+        description: The kind of doubt.
+      - name: severity
+        description: >-
+          `error` (a number cannot be right), `warning` (it may mislead) or `info` (something was assumed).
+      - name: message
+        description: The doubt in words, and what to do about it.
+      - name: reported_value
+        description: The value in doubt, in the unit that the message or docs/findings.md names.
+      - name: corrected_value
+        description: What it should be, where that can be worked out.

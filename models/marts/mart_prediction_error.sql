@@ -1,0 +1,46 @@
+with predictions as (
+    {{ staged('predictions', {
+        'run_id': 'varchar', 'measured_run_id': 'varchar', 'study': 'varchar', 'predictor': 'varchar',
+        'model_family': 'varchar', 'config_name': 'varchar', 'metric': 'varchar', 'actual': 'double',
+        'predicted': 'double', 'predicted_normal_bytes': 'double', 'predicted_reserved_bytes': 'double',
+        'predicted_max_bytes': 'double', 'memory_stage': 'bigint', 'is_unit_assumed': 'boolean',
+    }) }}
+),
+
+runs as (
+    select * from {{ ref('int_runs') }}
+),
+
+flags as (
+    select * from {{ ref('int_flags') }}
+)
+
+select
+    predictions.study,
+    predictions.predictor,
+    coalesce(predictions.model_family, measured.model, predicted.model) as model_family,
+    coalesce(measured.model, predicted.model) as model,
+    coalesce(measured.hardware, predicted.hardware) as hardware,
+    coalesce(predictions.config_name, predicted.config_name) as config_name,
+    predictions.metric,
+    if(predictions.metric = 'time', 's', 'bytes') as unit,
+    predictions.actual,
+    predictions.predicted,
+    case when predictions.predicted >= 0 then {{ change_pct('predictions.predicted', 'predictions.actual') }} end
+        as error_pct,
+    predictions.memory_stage,
+    {%- for part in ['normal', 'reserved', 'max'] %}
+        {{ whole('predictions.predicted_' ~ part ~ '_bytes') }} as predicted_{{ part }}_bytes,
+    {%- endfor %}
+    nullif(concat_ws(
+        ', ', measured_flags.flags, predicted_flags.flags, if(predictions.is_unit_assumed, 'assumed_time_unit', null)
+    ), '') as flags,
+    predicted.source_path,
+    predictions.run_id,
+    predictions.measured_run_id
+from predictions
+inner join runs as predicted on predictions.run_id = predicted.run_id
+left join runs as measured on predictions.measured_run_id = measured.run_id
+left join flags as predicted_flags on predictions.run_id = predicted_flags.run_id
+left join flags as measured_flags on predictions.measured_run_id = measured_flags.run_id
+order by all

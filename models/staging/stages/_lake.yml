@@ -1,0 +1,13 @@
+sources:
+  - name: lake
+    database: lake
+    schema: main
+    tables:
+      - name: aceso_setups
+      - name: aceso_ranks
+      - name: aceso_predictions
+      - name: aceso_plans
+      - name: aceso_summaries
+      - name: alpa_stages
+      - name: alpa_modules
+      - name: scope_timings

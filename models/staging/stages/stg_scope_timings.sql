@@ -1,0 +1,20 @@
+-- One row per run: an operator, in one implementation, on one input.
+with timings as (
+    select
+        entry_id,
+        operator,
+        list_transform(times_s, lambda time_s: nullif(time_s, -1)) as times_s,  -- -1: the operator raised
+        -- Only the first call on the first input starts a new process, and so includes compilation.
+        if(input = 1, 1, 0) as warmups
+    from {{ source('lake', 'scope_timings') }}
+)
+
+select
+    entry_id,
+    'measured' as origin,
+    operator,
+    if(list_count(times_s) > 0, 'complete', 'failed') as status,
+    list_median(list_slice(times_s, warmups + 1, -1)) as time_s,
+    warmups,
+    map { 'time_s': times_s } as samples
+from timings

@@ -1,0 +1,13 @@
+benchhouse:
+  target: warehouse
+  outputs:
+    warehouse:
+      type: duckdb
+      # `benchhouse build` points BENCHHOUSE_DATABASE at a copy. Plain dbt works in place.
+      path: "{{ env_var('BENCHHOUSE_DATABASE', env_var('BENCHHOUSE_WAREHOUSE', 'warehouse') ~ '/benchhouse.duckdb') }}"
+      threads: 2
+      config_options:
+        storage_compatibility_version: v1.4.0  # newer files lock DuckDB 1.x clients out
+        autoinstall_known_extensions: false
+      plugins:
+        - module: benchhouse.dbt_plugin
