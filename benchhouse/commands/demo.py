@@ -1,0 +1,36 @@
+"""`demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchhouse.terminal import say
+from benchhouse.warehouse import Warehouse
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="Start here")(demo)
+
+
+def demo(
+    warehouse: Annotated[Path, typer.Option("--warehouse", "-w", metavar="DIR")] = Path("demo-warehouse"),
+) -> None:
+    """Build the example files into ./demo-warehouse, and print the headlines."""
+    from benchhouse.commands.build import load, report_tables
+    from benchhouse.commands.predictions import print_predictions
+    from benchhouse.database import open_database
+    from benchhouse.project import bundled_folder
+    from benchhouse.rankings import print_ranking, ranking
+
+    load(warehouse, [str(bundled_folder() / "examples")])
+    say("\nThe numbers of these examples are made up.\n")
+    with open_database(Warehouse.at(warehouse)) as db:
+        for what in ("energy", "throughput"):
+            largest = (
+                f"(select first(comparison_group order by group_size desc, comparison_group) from mart_{what}_ranking)"
+            )
+            print_ranking(ranking(db, what).filter(f"comparison_group = {largest}"), what)
+        print_predictions(db)
+    say()
+    report_tables(warehouse)

@@ -1,0 +1,30 @@
+"""What a warehouse holds, in a few words."""
+
+import duckdb
+
+from benchhouse.summary import count_of
+
+_SUGGESTIONS = {
+    "mart_energy_ranking": "rank energy",
+    "mart_throughput_ranking": "rank throughput",
+    "mart_prediction_summary": "predictions",
+    "mart_findings": 'query "select check_name, source_path, message from mart_findings"',
+}
+
+
+def runs_and_findings(db: duckdb.DuckDBPyConnection) -> str:
+    ((runs, failed),) = db.sql("select count(*), count(*) filter (status = 'failed') from dim_runs").fetchall()
+    severities = db.sql(
+        "select severity, count(*) from mart_findings group by severity order by severity = 'info', severity"
+    ).fetchall()
+    findings = count_of(sum(count for _, count in severities), "finding")
+    detail = ", ".join(f"{count:,} info" if name == "info" else count_of(count, name) for name, count in severities)
+    findings += f" ({detail})" if detail else ""
+    return f"The warehouse holds {count_of(runs, 'run')} ({failed:,} failed) and {findings}."
+
+
+def suggestions(db: duckdb.DuckDBPyConnection) -> list[str]:
+    """The commands that have something to show."""
+    return [command for table, command in _SUGGESTIONS.items() if db.sql(f"from {table} limit 1").fetchall()] or [
+        "tables"
+    ]
