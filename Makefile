@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint docs lock
+
+demo: .venv/installed
+	$(BIN)/benchhouse demo
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models --processes 0
+
+# Writes docs/tables.md from the models' YAML.
+docs: .venv/installed
+	$(BIN)/python scripts/table_docs.py
+
+# Pins every dependency anew. Needs uv.
+lock:
+	uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra dev --output-file requirements/dev.txt
+	uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--constraints requirements/dev.txt --output-file requirements/base.txt
+
+.venv/installed: requirements/base.txt pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements/base.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: requirements/dev.txt .venv/installed
+	$(BIN)/python -m pip install --quiet --requirement requirements/dev.txt
+	touch $@
