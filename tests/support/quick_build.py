@@ -32,7 +32,7 @@ def compiled_nodes():
     with filelock.FileLock(scratch.folder / "lock"):
         if not saved.exists():
             folder = project.copy_project(scratch, files)
-            arguments = ["compile", "--quiet", "--no-populate-cache", "--exclude-resource-type=unit_test"]
+            arguments = ["compile", "--quiet", "--no-populate-cache", "--exclude=test_type:unit"]
             if run_dbt(scratch, folder, scratch.database, arguments) != 0:
                 raise subprocess.SubprocessError("the dbt project does not compile")
             for earlier in scratch.folder.glob("*.json"):

@@ -140,7 +140,9 @@ select
     choices.rivals = 1 and measured.config_name is null as is_inferred,
     coalesce(
         nullif(
-            {{ path_prefix("choices.choice['path']", shared_depth("choices.choice['path']", "choices.choice['measured_path']")) }},
+            {{ path_prefix(
+                "choices.choice['path']", shared_depth("choices.choice['path']", "choices.choice['measured_path']")
+            ) }},
             ''
         ),
         split_part(choices.choice['measured_path'], '/', 1)
