@@ -9,6 +9,8 @@ select
     boundary,
     queries,
     tokens,
+    duration_s,
+    co2_kg,
     efficiency_per_kwh,
     efficiency_unit,
     passes,

@@ -25,6 +25,10 @@ models:
         description: How many queries this energy covers. 1 for a figure per request.
       - name: tokens
         description: How many tokens this energy covers. NULL where the tool's count is only a ceiling, or wrong.
+      - name: duration_s
+        description: The time over which this energy was drawn, where the tool gives it.
+      - name: co2_kg
+        description: The tool's estimate of the CO2-equivalent emitted for this energy.
       - name: efficiency_per_kwh
         description: Work per kWh of total energy, as reported.
       - name: efficiency_unit

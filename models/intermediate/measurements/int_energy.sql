@@ -8,7 +8,10 @@ with phases as (
             'repaired_total_energy_wh': 'double', 'uses_gpu': 'boolean', 'is_energy_score': 'boolean',
             'is_token_count_a_ceiling': 'boolean',
         },
-        ['cpu_energy_wh', 'gpu_energy_wh', 'ram_energy_wh', 'total_energy_wh', 'efficiency_per_kwh'],
+        [
+            'cpu_energy_wh', 'gpu_energy_wh', 'ram_energy_wh', 'total_energy_wh', 'efficiency_per_kwh', 'duration_s',
+            'co2_kg',
+        ],
     ) }}
 )
 
