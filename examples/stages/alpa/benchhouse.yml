@@ -1,0 +1,2 @@
+labels:
+  model: gpt_2_6B

@@ -1,0 +1,2 @@
+labels:
+  hardware: a100
