@@ -1,0 +1,39 @@
+binary: main
+build_commit: 5b1c9e2
+build_number: 3990
+model_desc: llama 3B Q4_K - Medium
+time: 2026_03_09-10_10_37.781819308
+
+###############
+# User Inputs #
+###############
+
+batch_size: 128
+ctx_size: 2048
+ignore_eos: true
+model: gguf/Llama-3.2-3B-Instruct-Q4_K_M.gguf
+n_gpu_layers: 0
+n_predict: 512
+numa: false
+prompt: Summarise this ticket: [the rest is left out]
+threads: 16
+top_k: 40
+top_p: 0.950000
+
+###########
+# Timings #
+###########
+
+mst_eval: 40.09
+mst_p_eval: 5.57
+mst_sample: 0.09
+n_eval: 511
+n_p_eval: 512
+n_sample: 512
+t_eval_us: 20485104
+t_load_us: 470332
+t_p_eval_us: 2853704
+t_sample_us: 44832
+ts_eval: 24.94
+ts_p_eval: 179.42
+ts_sample: 11420.41

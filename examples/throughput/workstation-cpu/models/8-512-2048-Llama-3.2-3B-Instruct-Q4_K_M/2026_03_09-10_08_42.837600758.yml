@@ -1,0 +1,39 @@
+binary: main
+build_commit: 5b1c9e2
+build_number: 3990
+model_desc: llama 3B Q4_K - Medium
+time: 2026_03_09-10_08_42.837600758
+
+###############
+# User Inputs #
+###############
+
+batch_size: 8
+ctx_size: 2048
+ignore_eos: true
+model: gguf/Llama-3.2-3B-Instruct-Q4_K_M.gguf
+n_gpu_layers: 0
+n_predict: 512
+numa: false
+prompt: Summarise this ticket: [the rest is left out]
+threads: 16
+top_k: 40
+top_p: 0.950000
+
+###########
+# Timings #
+###########
+
+mst_eval: 39.75
+mst_p_eval: 9.49
+mst_sample: 0.08
+n_eval: 511
+n_p_eval: 512
+n_sample: 512
+t_eval_us: 20311297
+t_load_us: 711820
+t_p_eval_us: 4856425
+t_sample_us: 42936
+ts_eval: 25.16
+ts_p_eval: 105.43
+ts_sample: 11924.73
