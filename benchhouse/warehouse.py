@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.walk import WORK_FOLDER
 
 WAREHOUSE_VARIABLE = "BENCHHOUSE_WAREHOUSE"
@@ -17,7 +17,10 @@ class Warehouse(NamedTuple):
 
     @classmethod
     def at(cls, given: str | os.PathLike[str] | None = None) -> Self:
-        return cls(Path(given or os.environ.get(WAREHOUSE_VARIABLE) or "warehouse").expanduser().resolve())
+        folder = Path(given or os.environ.get(WAREHOUSE_VARIABLE) or "warehouse").expanduser().resolve()
+        if "?" in str(folder):
+            raise UsageError(f"DuckDB cannot write below a folder with '?' in its name, such as {folder}")
+        return cls(folder)
 
     @property
     def lake(self) -> Path:

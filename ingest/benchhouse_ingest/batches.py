@@ -13,7 +13,7 @@ from benchhouse_ingest.lake.ledger import Entry, Replaced, SeenFile
 from benchhouse_ingest.lake.schema import arrow_schema
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers import joint_signature, signature
-from benchhouse_ingest.reading import Reading, read_bundle, short_hash
+from benchhouse_ingest.reading import Reading, encoded_key, read_bundle, short_hash
 from benchhouse_ingest.records import Row, Run
 
 
@@ -31,11 +31,12 @@ class PendingFile(NamedTuple):
 def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.RecordBatch]:
     """The new rows of each dataset. The files of a bundle must follow one another."""
     rows: dict[type[Row], list[tuple[Any, ...]]] = defaultdict(list)
+    all_readers = joint_signature()
     for _, bundle in itertools.groupby(pending, key=lambda file: (file.folder, file.bundle)):
         listed = {_raw_file(file): file for file in bundle}
         for reading in read_bundle(list(listed), next(iter(listed.values())).name):
             for file in reading.files:
-                rows[SeenFile].append(astuple(_seen(file, listed[file], reading)))
+                rows[SeenFile].append(astuple(_seen(file, listed[file], reading, all_readers)))
             rows[Replaced].extend(map(astuple, _replaced(reading, listed)))
             _add_records(rows, reading, ingest_number)
     return {kind.dataset: _to_arrow(kind, values) for kind, values in rows.items() if values}
@@ -48,15 +49,15 @@ def _raw_file(pending: PendingFile) -> RawFile:
     return file
 
 
-def _seen(file: RawFile, listed: PendingFile, reading: Reading) -> SeenFile:
+def _seen(file: RawFile, listed: PendingFile, reading: Reading, all_readers: str) -> SeenFile:
     stamp = None if file.may_work_later else listed.stamp
     name = reading.reader.format if reading.reader else None
     if file.rejection:
         message = file.rejection.encode(errors="replace").decode()
-        return SeenFile(file.location, file.size, stamp, name, "rejected", message, joint_signature())
+        return SeenFile(file.location, file.size, stamp, name, "rejected", message, all_readers)
     if reading.reader is None:
         message = "; ".join(file.notes) or ("not the output of a known tool" if file.size else "it is empty")
-        return SeenFile(file.location, file.size, stamp, None, "skipped", message, joint_signature())
+        return SeenFile(file.location, file.size, stamp, None, "skipped", message, all_readers)
     notes = "; ".join(file.notes).encode(errors="replace").decode() or None
     return SeenFile(file.location, file.size, stamp, name, "read", notes, signature(reading.reader))
 
@@ -95,6 +96,7 @@ def _add_records(rows: dict[type[Row], list[tuple[Any, ...]]], reading: Reading,
             position=position,
             stamp=record.stamp,
             is_failed=_is_failed(checked.rows),
+            unfinished_id=record.unfinished_key and short_hash(encoded_key(reading.reader, record.unfinished_key)),
             bytes_hash=short_hash("".join(hashes.values()).encode()) if record.is_folder else hashes[record.file],
             rows_hash=checked.rows_hash,
             ingest_number=ingest_number,

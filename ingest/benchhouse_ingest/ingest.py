@@ -25,7 +25,8 @@ def ingest(
     sources = _register(manifest, given, dict(checked_label(*label) for label in (labels or {}).items()))
     missing = [source.location for source in sources if is_missing(source)]
     # A source that was moved is gone from its old place, even if only the new one is given.
-    sources += [other for other in manifest.sources if other not in sources and _has_just_gone(other)]
+    chosen = {source.location for source in sources}
+    sources += [other for other in manifest.sources if other.location not in chosen and _has_just_gone(other)]
     for source in sources:
         source.is_missing = is_missing(source)
     sources.sort(key=lambda source: source.location)
@@ -54,6 +55,7 @@ def _register(manifest: Manifest, given: Sequence[str], labels: dict[str, str]) 
     for source in map(new_source, given):
         chosen[source.location] = known.setdefault(source.location, source)
         chosen[source.location].is_file = source.is_file
+        chosen[source.location].requested_revision = source.requested_revision
     manifest.sources = list(known.values())
     sources = list(chosen.values() if given else manifest.sources)
     for key, value in labels.items():

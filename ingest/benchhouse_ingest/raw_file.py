@@ -83,4 +83,10 @@ class RawFile:
         return data.removeprefix(codecs.BOM_UTF8)
 
     def _open(self) -> IO[bytes]:
-        return open(self.path, "rb")
+        if self.path.startswith("/"):
+            return open(self.path, "rb")
+        import fsspec
+
+        # fsspec.open would read the name as a pattern.
+        stream: IO[bytes] = fsspec.filesystem(self.path.partition("://")[0]).open(self.path, "rb")
+        return stream

@@ -38,6 +38,10 @@ def short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
+def encoded_key(reader: Reader, key: Any) -> bytes:
+    return msgspec.msgpack.encode((reader.format, key), order="sorted")
+
+
 def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
     """Read files that `bundle_of` put together; `name` is that of any of them. Each is in exactly one reading."""
     owner, bundle = bundle_of(name)
@@ -84,7 +88,7 @@ def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
 def _checked(reader: Reader, records: list[Record]) -> Iterator[CheckedRecord]:
     seen: Counter[bytes] = Counter()
     for record in records:
-        key = msgspec.msgpack.encode((reader.format, record.key), order="sorted")
+        key = encoded_key(reader, record.key)
         seen[key] += 1
         # Equal rows of one file are separate runs.
         record_id = short_hash(key if seen[key] == 1 else key + str(seen[key]).encode())

@@ -33,6 +33,7 @@ class Entry(Row):
     position: Int  # among the records of its unit
     stamp: str | None
     is_failed: bool
+    unfinished_id: str | None  # the record_id that it had as a failed run
     bytes_hash: str
     rows_hash: str
     ingest_number: Int

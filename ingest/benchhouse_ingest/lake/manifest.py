@@ -25,7 +25,8 @@ class Source(msgspec.Struct):
     location: str
     is_file: bool = False
     labels: dict[str, Label] = {}
-    revision: str | None = None  # of a source that has versions
+    requested_revision: str | None = None  # the branch, tag or commit that was given, for a source with versions
+    revision: str | None = None  # the commit that was last read
     is_missing: bool = False
 
 

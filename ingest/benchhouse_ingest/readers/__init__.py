@@ -8,8 +8,12 @@ import pkgutil
 from benchhouse_ingest.records import Reader
 
 
-@functools.cache
 def all_readers() -> tuple[Reader, ...]:
+    return _discover()
+
+
+@functools.cache
+def _discover() -> tuple[Reader, ...]:
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
     return tuple(reader for name in names for reader in importlib.import_module(f"{__name__}.{name}").READERS)
 
@@ -18,7 +22,6 @@ def signature(reader: Reader) -> str:
     return f"{reader.format}:{reader.version}"
 
 
-@functools.cache
 def joint_signature() -> str:
     """Changes whenever a reader is added or corrected."""
     return hashlib.sha256(" ".join(map(signature, all_readers())).encode()).hexdigest()[:12]

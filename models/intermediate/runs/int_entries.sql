@@ -18,10 +18,17 @@ counted as (
         *,
         count(*) over (partition by place) as neighbours
     from entries
+    -- A run that was moved or copied before it ended has not failed.
+    where not (
+        is_failed and (not is_present or stamp is not null) and record_id in (
+            select finished.unfinished_id from entries as finished
+            where finished.unfinished_id is not null and not finished.is_failed
+        )
+    )
 )
 
 select
-    * exclude (neighbours, unit, bytes_hash),
+    * exclude (neighbours, unit, bytes_hash, unfinished_id),
     -- A run stays with the rest of its history when someone copies it elsewhere.
     row_number() over (
         partition by record_id order by is_failed asc, is_present desc, neighbours desc, location asc, entry_id asc

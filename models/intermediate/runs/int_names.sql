@@ -14,7 +14,7 @@ written as (
         unnest(['model', 'hardware', 'task', 'config']) as label_key,
         unnest([runs.model, runs.hardware, runs.task, runs.config_name]) as label_value,
         false as is_label
-    from {{ source('lake', 'runs') }} as runs
+    from {{ ref('int_headers') }} as runs
     inner join entries on runs.entry_id = entries.entry_id and entries.is_chosen
 ),
 

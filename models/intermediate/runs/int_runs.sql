@@ -4,25 +4,17 @@ with scopes as (
     select * from {{ ref('dim_scopes') }}
 ),
 
--- Settings that a staging model works out, where the file does not state them.
-derived as (
-    {{ staged('settings', {'entry_id': 'bigint', 'settings': 'json'}) }}
-),
-
 headers as (
     select
         entries.record_id as run_id,
         entries.* exclude (record_id, is_chosen, is_failed, stamp, rows_hash, ingest_number),
-        runs.* exclude (entry_id, model, hardware, task, config_name, settings),
-        if(derived.settings is null, runs.settings::json, json_merge_patch(runs.settings, derived.settings))
-            as settings,
+        runs.* exclude (model, hardware, task, config_name, entry_id),
         names.* exclude (record_id),
         regexp_extract(entries.file, '.*/results(?:_\d+)?/([^/]+)/', 1) as results_folder,
         regexp_extract(entries.file, '.*/({{ uuid }})/', 1) as uuid_folder
-    from {{ source('lake', 'runs') }} as runs
+    from {{ ref('int_headers') }} as runs
     inner join {{ ref('int_entries') }} as entries on runs.entry_id = entries.entry_id and entries.is_chosen
     left join {{ ref('int_names') }} as names on entries.record_id = names.record_id
-    left join derived on runs.entry_id = derived.entry_id
 ),
 
 scoped as (
@@ -122,7 +114,7 @@ joined as (
 )
 
 select
-    * exclude (config, is_utc, scope_created_at, machine_place),
+    * exclude (config, is_utc, scope_created_at),
     config as config_name,
     row_number() over in_order as series_position,
     lead(run_id) over in_order is null as is_latest,
