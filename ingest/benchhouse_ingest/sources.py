@@ -1,6 +1,7 @@
-"""The files and folders that users give, and what is in them."""
+"""The files, folders and addresses that users give, and what is in them."""
 
 import hashlib
+import itertools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,12 +12,17 @@ import msgspec
 from benchhouse_ingest.bundles import bundle_name
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.lake.manifest import Source
+from benchhouse_ingest.outcome import Progress
 from benchhouse_ingest.readers import joint_signature
+from benchhouse_ingest.remote.address import is_remote, joined, parse_address
+from benchhouse_ingest.remote.selection import Listing, config_paths_above
 from benchhouse_ingest.walk import CONFIG_NAMES, Folder, configs_above, list_folder, storable, walk_folder
 
 
 def absolute(given: str) -> str:
     """One spelling for each file or folder. A link to a file keeps its own name, which may follow a convention."""
+    if is_remote(given):
+        return parse_address(given).location
     path = os.path.abspath(os.path.expanduser(given))
     if os.path.isdir(path):
         return os.path.realpath(path)
@@ -24,8 +30,9 @@ def absolute(given: str) -> str:
 
 
 def new_source(given: str) -> Source:
-    if "://" in given:
-        raise BenchhouseError(f"{given} is not a local file or folder")
+    if is_remote(given):
+        address = parse_address(given)
+        return Source(location=address.location, requested_revision=address.revision)
     path = absolute(given)
     if not os.path.exists(path):
         raise BenchhouseError(f"{storable(given)} does not exist")
@@ -35,18 +42,61 @@ def new_source(given: str) -> Source:
 
 
 def is_missing(source: Source) -> bool:
-    return not os.path.exists(source.location)
+    """Of a remote source, this is what `fetch_sources` last saw."""
+    return source.is_missing if is_remote(source.location) else not os.path.exists(source.location)
 
 
 def covers(outer: str, location: str) -> bool:
     return location == outer or location.startswith(outer.rstrip("/") + "/")
 
 
-def list_sources(sources: Iterable[Source]) -> Iterator[Folder]:
-    """The folders of these sources. Where sources overlap, a file comes more than once."""
+def fetch_sources(sources: Iterable[Source], progress: Progress, *, must_exist: bool) -> list[Folder]:
+    """The folders of the remote sources, ready to be opened. What was found is noted in each source."""
+    folders = []
+    remote = [source for source in sources if is_remote(source.location)]
+    for source in sorted(remote, key=lambda source: source.location):
+        listing = _list_remote(source, progress)
+        if must_exist and not listing.folders:
+            raise BenchhouseError(f"{source.location} does not exist, or holds no file that could be a result")
+        source.is_missing = not listing.folders
+        if listing.folders:
+            source.is_file, source.revision = listing.is_file, listing.revision
+        folders += listing.folders
+    return folders
+
+
+def _list_remote(source: Source, progress: Progress) -> Listing:
+    address = parse_address(source.location)._replace(revision=source.requested_revision)
+    if address.is_hub:
+        from benchhouse_ingest.remote.hub_source import list_hub
+
+        return list_hub(address, progress)
+    from benchhouse_ingest.remote.s3 import list_s3
+
+    return list_s3(address)
+
+
+def check_revisions(sources: Iterable[Source]) -> None:
+    """A file has one name in the lake, so it cannot be followed at two revisions."""
+    on_hub = [source for source in sources if source.location.startswith("hf://")]
+    for outer, inner in itertools.permutations(on_hub, 2):
+        if covers(outer.location, inner.location) and _branch(outer) != _branch(inner):
+            raise BenchhouseError(
+                f"{inner.location} is read at {_branch(inner)}, but lies in {outer.location}, which is read at "
+                f"{_branch(outer)}. Give both with the same revision"
+            )
+
+
+def _branch(source: Source) -> str:
+    return source.requested_revision or "main"
+
+
+def list_sources(sources: Iterable[Source], fetched: Iterable[Folder] = ()) -> Iterator[Folder]:
+    """The folders of these sources, where `fetched` are the remote ones. If sources overlap, a file comes twice."""
+    yield from fetched
     names_by_folder: dict[str, set[str]] = defaultdict(set)
     for source in sources:
-        if is_missing(source):
+        if is_remote(source.location) or is_missing(source):
             continue
         if source.is_file:
             folder, name = os.path.split(source.location)
@@ -63,8 +113,14 @@ def list_sources(sources: Iterable[Source]) -> Iterator[Folder]:
 
 def config_locations_above(sources: Iterable[Source]) -> list[str]:
     """Every place above the sources where `list_sources` looks for a benchhouse.yml."""
-    folders = {folder for source in sources if not source.is_missing for folder in PurePath(source.location).parents}
-    return sorted(str(folder / name) for folder in folders for name in CONFIG_NAMES)
+    return sorted({config for source in sources if not source.is_missing for config in _configs_above(source.location)})
+
+
+def _configs_above(location: str) -> list[str]:
+    if is_remote(location):
+        address = parse_address(location)
+        return [joined(address.root, path) for path in config_paths_above(address.path)]
+    return [str(folder / name) for folder in PurePath(location).parents for name in CONFIG_NAMES]
 
 
 class Fingerprint:
