@@ -1,11 +1,13 @@
 """Numbers as tools and spreadsheets write them."""
 
+import math
 import re
 from collections.abc import Iterable
 
 from benchhouse_ingest.errors import ReadError
 
-_MISSING = frozenset(["", "-", "n/a", "na", "#n/a", "[n/a]", "null", "none", "[not supported]"])
+_MISSING = frozenset(["", "-", "n/a", "na", "<na>", "#n/a", "[n/a]", "null", "none", "[not supported]"])
+_NUMERIC = re.compile(r"[-+\u2212]?(?:[.,]?\d[\d.,'\u2019\u00a0\u202f]*(?:e[-+]?\d+)?|nan|inf|infinity)", re.I)
 _PLAIN = re.compile(r"[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|infinity)", re.I | re.A)
 _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?"),
@@ -14,10 +16,14 @@ _GROUPED = {
 _SPACED = re.compile(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}(?!\d))")
 
 
+def looks_numeric(text: str) -> bool:
+    return _NUMERIC.fullmatch(text) is not None
+
+
 def _under(mark: str, text: str) -> float | None:
     """The value of `text` if `mark` is the decimal mark."""
     other = "," if mark == "." else "."
-    text = _SPACED.sub("", text).replace("\u2212", "-")
+    text = _SPACED.sub("", text).replace("\u2212", "-").removesuffix("(ind)")  # as in Windows' -nan(ind)
     if other in text:
         if not _GROUPED[mark].fullmatch(text):
             return None
@@ -56,7 +62,7 @@ def parse_number(text: str, marks: set[str], what: str, line: int | None = None)
 
 
 def whole(value: float | None, what: str, line: int | None = None) -> int | None:
-    if value is None:
+    if value is None or math.isnan(value):  # pandas writes a missing count as NaN
         return None
     if not value.is_integer():
         raise ReadError(f"{what} should be a whole number, but is {value}", line)

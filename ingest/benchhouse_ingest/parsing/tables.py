@@ -3,19 +3,33 @@
 import csv
 import functools
 import io
+import math
 import re
+import string
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
+from benchhouse_ingest import limits
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number, whole
+from benchhouse_ingest.parsing.numbers import decimal_marks, looks_numeric, parse_number, whole
+from benchhouse_ingest.parsing.times import parse_time
 from benchhouse_ingest.raw_file import RawFile
 
 DELIMITERS = ",;\t|"
-_HEADER_LINES = 200  # how far down a header may be
 _WORD_GAP = re.compile(r"(?<!\d)[\s_-]+|[\s_-]+(?!\d)")  # not between digits: 1_3B is not 13B
 _FIXED_POINT = re.compile(r"-?\d+[.,](\d+)")
-_NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,]*(?:e[-+]?\d+)?", re.I)
+_WITH_UNIT = re.compile(r"-?[\d.,]+( ?[A-Za-z%]+)")
+_UNIT_LETTERS = string.ascii_letters + "% "
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\0\ufeff]")  # joined files have a byte-order mark each
+_LOG_LINE = re.compile(r":\s|^\[[^\]]*\]\s*\S|\b(?:DEBUG|INFO|WARN|WARNING|ERROR)\b.|\d%$")
+_LOG_TIME = re.compile(r":\d\d,\d{3}\b.*\b(?:DEBUG|INFO|WARNING|ERROR)\b")  # Python's logging puts a comma in it
+_RULE = re.compile(r"(?::?-{2,}:?)?")  # the line below a Markdown header
+_SUMMARY = re.compile(r"(?:grand )?totals?:?|sum:?|(?P<mean>average|avg|mean):?", re.I)
+# A table in one of these is an illustration, not a result.
+_SOURCE_CODE = (".py", ".ipynb", ".sh", ".js", ".ts", ".html", ".rst", ".tex")
+
+csv.field_size_limit(limits.FILE_BYTES)  # a cell can hold a long list
 
 
 def column_key(name: str) -> str:
@@ -28,27 +42,46 @@ _cached_key = functools.lru_cache(maxsize=4096)(column_key)
 
 def split_rows(text: str, delimiter: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its line number and trimmed cells."""
-    rows = csv.reader(io.StringIO(text.replace("\0", ""), newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
+    lines = io.StringIO(_INVISIBLE.sub("", text), newline="").readlines()
+    done = 0
+    while done < len(lines):
+        start = done
+        rows = csv.reader(map(lines.__getitem__, range(start, len(lines))), delimiter=delimiter, skipinitialspace=True)
         for row in rows:
+            end = start + rows.line_num
+            # An unclosed quote, in a log line or a cut row, must not swallow the rows below.
+            is_unclosed = end > done + 1 and not _is_one_row(lines[done:end], delimiter)
+            if is_unclosed:
+                end = done + 1
+                row = next(csv.reader([lines[done]], delimiter=delimiter, skipinitialspace=True))
+            done = end
             cells = [cell.strip() for cell in row]
             if any(cells):
-                yield rows.line_num + first_line - 1, cells
-    except csv.Error as error:
-        raise ReadError(f"not a valid table ({error})", rows.line_num + first_line - 1) from error
+                yield done + first_line - 1, cells
+            if is_unclosed:
+                break
+
+
+def _is_one_row(lines: list[str], delimiter: str) -> bool:
+    try:
+        next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return False
+    return True
+
+
+def _longest_word(names: Collection[str]) -> str:
+    return str(max(re.findall(r"[a-z0-9]+", " ".join(names).lower()), key=len, default=""))
 
 
 def _find_header(text: str, required: Collection[str]) -> tuple[int, int, str] | None:
     """The line number, offset and delimiter of the first line that names every required column."""
-    wanted = {_cached_key(name) for name in required}
+    wanted, word = {_cached_key(name) for name in required}, _longest_word(required)
     offset = 0
     for number, line in enumerate(io.StringIO(text, newline=""), 1):
-        if number > _HEADER_LINES:
-            break
-        squeezed = column_key(line)
-        if all(key in squeezed for key in wanted):
+        if word in line.lower():
             for delimiter in DELIMITERS:
-                if wanted <= {column_key(name.strip()) for name in line.replace('"', "").split(delimiter)}:
+                if wanted <= {column_key(name) for _, names in split_rows(line, delimiter) for name in names}:
                     return number, offset, delimiter
         offset += len(line)
     return None
@@ -57,8 +90,11 @@ def _find_header(text: str, required: Collection[str]) -> tuple[int, int, str] |
 def has_columns(file: RawFile, *required: str) -> bool:
     """Whether the start of the file holds a header with these columns."""
     # Most files are no such table, and one word of a name shows that at a fraction of the cost.
-    word = max(re.findall(r"[a-z0-9]+", " ".join(required).lower()), key=len, default="")
-    return word.encode() in file.head.lower() and _find_header(file.head_text, required) is not None
+    name = file.name.lower()
+    if _longest_word(required).encode() not in file.head.lower() or name.endswith(_SOURCE_CODE):
+        return False
+    found = _find_header(file.head_text, required)
+    return found is not None and (found[2] == "|" or not name.endswith(".md"))
 
 
 @dataclass(slots=True)
@@ -72,40 +108,52 @@ class TableRow:
         index = self.table.position(column)
         return self.cells[index] or None if index is not None and index < len(self.cells) else None
 
-    def number(self, column: str) -> float | None:
-        return parse_number(self.text(column) or "", self.table.marks, column, self.line)
+    def number(self, column: str, unit: str = "") -> float | None:
+        """`unit` may stand behind the number."""
+        text = (self.text(column) or "").removesuffix(unit).rstrip()
+        return parse_number(text, self.table.marks_of(column), column, self.line)
 
     def integer(self, column: str) -> int | None:
         return whole(self.number(column), column, self.line)
+
+    def time(self, column: str) -> datetime | None:
+        text = self.text(column)
+        return parse_time(text, column, self.line) if text else None
 
 
 class Table:
     """The rows below the first header that names all `required` columns.
 
-    A row with too few cells is an error unless `allow_short_rows`, or unless it is a last line that was cut off.
+    A row with too few cells is an error unless `allow_short_rows`, or unless it was cut off mid-write.
+    `header` is the line to assume above a file that has none. What is left out is said in the file's notes.
     """
 
-    def __init__(self, file: RawFile, *required: str, allow_short_rows: bool = False) -> None:
-        text = file.text
+    def __init__(
+        self, file: RawFile, *required: str, allow_short_rows: bool = False, header: str | None = None
+    ) -> None:
+        text = file.text if header is None else f"{header}\n{file.text}"
         found = _find_header(text, required)
         if found is None:
             raise ReadError(f"no header names the columns {', '.join(required)}")
         first_line, offset, delimiter = found
-        lines = split_rows(text[offset:], delimiter, first_line)
+        self._header_line = first_line if header is None else 0
+        lines = split_rows(text[offset:], delimiter, self._header_line)
         self.columns = _without_empty_tail(next(lines)[1])
         self._keys = [column_key(name) for name in self.columns]
         self._positions = {key: index for index, key in enumerate(self._keys)}
-        self._header_line = first_line
         self._named_twice = {key for index, key in enumerate(self._keys) if self._positions[key] != index}
-        self.rows: list[TableRow] = []
-        for line, cells in self._data_rows(file, lines, required):
-            self.rows.append(TableRow(self, line, cells))
-        if self.rows and not text.endswith(("\n", "\r")) and self._last_row_is_cut():
-            file.notes.append(cut_line_note(self.rows.pop().line))
-        self._check_widths(allow_short_rows)
+        self._notes = file.notes
+        self._allow_short_rows = allow_short_rows
         # A comma cannot be both the separator and, unquoted, the decimal mark.
-        is_plain = delimiter == "," and '"' not in text
-        self.marks = {"."} if is_plain else decimal_marks(cell for row in self.rows for cell in row.cells)
+        self._is_plain = delimiter == "," and '"' not in text
+        self._column_marks: dict[str, set[str]] = {}
+        self.rows: list[TableRow] = []
+        last_line = text[max(text.rfind("\n"), text.rfind("\r")) + 1 :]
+        if self._add_rows(lines, required) and last_line.strip() and self._is_cut(last_line):
+            self._notes.append(cut_line_note(self.rows.pop().line))
+        while self._ends_in_summary():
+            self._notes.append(f"line {self.rows.pop().line} only sums up the rows above, and is left out")
+        self._check_widths()
 
     def has(self, column: str) -> bool:
         return _cached_key(column) in self._positions
@@ -116,31 +164,48 @@ class Table:
             raise ReadError(f"the header names {column} twice", self._header_line)
         return self._positions.get(key)
 
-    def _data_rows(
-        self, file: RawFile, lines: Iterator[tuple[int, list[str]]], required: Collection[str]
-    ) -> Iterator[tuple[int, list[str]]]:
+    @functools.cached_property
+    def marks(self) -> set[str]:
+        """The decimal marks that the table's cells prove."""
+        return {"."} if self._is_plain else decimal_marks(cell for row in self.rows for cell in row.cells)
+
+    def marks_of(self, column: str) -> set[str]:
+        """A column's own cells come first: a version such as 3.11 elsewhere says nothing about 1,250 here."""
+        if column not in self._column_marks:
+            cells = () if self._is_plain else (row.text(column) or "" for row in self.rows)
+            self._column_marks[column] = decimal_marks(cell.rstrip(_UNIT_LETTERS) for cell in cells) or self.marks
+        return self._column_marks[column]
+
+    def _add_rows(self, lines: Iterator[tuple[int, list[str]]], required: Collection[str]) -> bool:
+        """Returns whether the last line is a row."""
         wanted = {column_key(name) for name in required}
+        header = self._keys.copy()
         order: list[int | None] | None = None  # set while rows follow a later header with other columns
         strays: list[int] = []
+        is_row = False
         for line, cells in lines:
-            if any(_NUMERIC.fullmatch(cell) for cell in cells):
-                is_data = True
-            elif wanted <= set(keys := [_cached_key(cell) for cell in cells]):
-                order = self._adopt_header(_without_empty_tail(cells), keys)
-                continue
-            else:
-                is_data = len(cells) >= len(self.columns) and sum(map(bool, cells)) > 1
-            if not is_data:
+            follows_row, is_row = is_row, False
+            filled = _without_empty_tail(cells)
+            has_number = any(map(looks_numeric, filled))
+            if _runs_into(filled, header):
+                self._notes.append(cut_line_note(line))
+            elif (not has_number or filled == self.columns) and wanted <= set(map(_cached_key, filled)):
+                if follows_row and len(self.rows[-1].cells) < len(header) and not self._allow_short_rows:
+                    self._notes.append(cut_line_note(self.rows.pop().line))
+                header = list(map(_cached_key, filled))
+                order = self._adopt_header(filled, header)
+            elif _is_row(cells, len(filled), len(header), has_number):
+                is_row = True
+                if order is not None:
+                    cells = self._reordered(cells, order, len(header), line)
+                self.rows.append(TableRow(self, line, cells))
+            elif not all(map(_RULE.fullmatch, cells)):
                 strays.append(line)
-            elif order is None:
-                yield line, cells
-            else:
-                yield line, [cells[index] if index is not None and index < len(cells) else "" for index in order]
         if strays:
-            file.notes.append(f"{len(strays)} line(s) that are no rows were left out, the first on line {strays[0]}")
+            self._notes.append(f"{len(strays)} line(s) that are no rows were left out, the first on line {strays[0]}")
+        return is_row
 
     def _adopt_header(self, names: list[str], keys: list[str]) -> list[int | None] | None:
-        keys = keys[: len(names)]
         if keys == self._keys:
             return None
         for name, key in zip(names, keys, strict=True):
@@ -149,21 +214,79 @@ class Table:
                 self._keys.append(key)
                 self.columns.append(name)
                 for row in self.rows:
-                    row.cells.append("")
+                    row.cells.insert(self._positions[key], "")
         return [keys.index(key) if key in keys else None for key in self._keys]
 
-    def _last_row_is_cut(self) -> bool:
-        last = self.rows[-1].cells
-        if len(last) < len(self.columns):
-            return True
-        before = [row.cells[len(last) - 1] for row in self.rows[-9:-1] if len(row.cells) >= len(last)]
-        return is_cut_number(last[-1], before or last[-3:-1])
+    def _reordered(self, cells: list[str], order: list[int | None], width: int, line: int) -> list[str]:
+        if any(cells[width:]):
+            raise _width_error(len(cells), width, line)
+        if len(cells) < width and not self._allow_short_rows:
+            return cells  # it stays short, and is reported as such
+        return [cells[index] if index is not None and index < len(cells) else "" for index in order]
 
-    def _check_widths(self, allow_short_rows: bool) -> None:
+    def _is_cut(self, last_line: str) -> bool:
+        """A last line with no line end may be whole, so only a line unlike the others counts as cut."""
+        last, earlier = self.rows[-1].cells, [row.cells for row in self.rows[-9:-1]]
+        widths = [len(self.columns), *map(len, earlier)] if self._allow_short_rows else [len(self.columns)]
+        if len(last) < min(widths) or (last_line.count('"') % 2 and last_line.rpartition('"')[2].strip() == last[-1]):
+            return True
+        if last_line.rstrip().endswith('"'):
+            return False
+        above = [cells[len(last) - 1] for cells in earlier if len(cells) >= len(last)]
+        if above and all(map(looks_numeric, above)) and re.fullmatch(r"-?|[-\d.,]+[eE][-+]?", last[-1]):
+            return True
+        units = {match[1] if (match := _WITH_UNIT.fullmatch(cell)) else None for cell in above}
+        if len(units) == 1 and (unit := units.pop()):
+            return not last[-1].endswith((unit, "]"))
+        return is_cut_number(last[-1], above or last[-3:-1])
+
+    def _ends_in_summary(self) -> bool:
+        """Whether the last row is a spreadsheet's total or mean. It must add up, since `total` can be a name too."""
+        if len(self.rows) < 2:
+            return False
+        filled = {index: cell for index, cell in enumerate(self.rows[-1].cells) if cell}
+        label = _SUMMARY.fullmatch(filled.pop(min(filled))) if filled else None
+        if label is None or not filled:
+            return False
+        rows = [row for row in self.rows[:-1] if not _SUMMARY.fullmatch(next(filter(None, row.cells), ""))]
+        try:
+            for index, cell in filled.items():
+                written = (parse_number("".join(row.cells[index : index + 1]), self.marks, "") for row in rows)
+                values = [value for value in written if value is not None]
+                summary = sum(values) / (len(values) or 1 if label["mean"] else 1)
+                if not math.isclose(parse_number(cell, self.marks, "") or 0, summary, rel_tol=0.005):
+                    return False
+        except ReadError:
+            return False
+        return True
+
+    def _check_widths(self) -> None:
         width = len(self.columns)
         for row in self.rows:
-            if any(row.cells[width:]) or (len(row.cells) < width and not allow_short_rows):
-                raise ReadError(f"the row has {len(row.cells)} cells, but the header has {width}", row.line)
+            if any(row.cells[width:]) or (len(row.cells) < width and not self._allow_short_rows):
+                raise _width_error(len(row.cells), width, row.line)
+
+
+def _is_row(cells: list[str], filled: int, width: int, has_number: bool) -> bool:
+    """Else it is a title, a log line or the like. A row of the wrong width is still a row, so that it is refused."""
+    fits = filled <= width <= len(cells)
+    if fits and has_number:
+        return True
+    if _LOG_LINE.search(cells[0]) or _LOG_TIME.search(",".join(cells[:2])):
+        return False
+    return has_number or (fits and sum(map(bool, cells)) > 1 and not all(map(_RULE.fullmatch, cells)))
+
+
+def _runs_into(cells: list[str], header: list[str]) -> bool:
+    """Whether a header continues a cut row, as when a killed logger is started again on the same file."""
+    if not 2 <= len(header) <= len(cells) or cells[-1][:1].lower() != header[-1][:1]:
+        return False
+    first, *rest = map(column_key, cells[-len(header) :])
+    return rest == header[1:] and first.endswith(header[0]) and (first != header[0] or len(cells) > len(header))
+
+
+def _width_error(cells: int, width: int, line: int) -> ReadError:
+    return ReadError(f"the row has {cells} cells, but the header has {width}", line)
 
 
 def cut_line_note(line: int) -> str:
