@@ -12,7 +12,7 @@ from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.labels import checked_label
 from benchhouse_ingest.lake.manifest import load_manifest
-from benchhouse_ingest.outcome import Ingested, Progress
+from benchhouse_ingest.outcome import Ingested, Progress, Workers
 from benchhouse_ingest.sources import new_source
 
 
@@ -48,6 +48,7 @@ def run_build(
     strict: bool = False,
     restore: bool = False,
     ingest_only: bool = False,
+    workers: Workers | None = None,
     watcher: Watcher = Watcher(),  # noqa: B008 (it is immutable)
 ) -> Built:
     # Mistakes are caught before they leave an empty warehouse behind.
@@ -59,7 +60,7 @@ def run_build(
     for source in sources:
         new_source(source)
     with changing(warehouse, watcher):
-        ingested = ingest(warehouse.lake, sources, labels, restore=restore, progress=watcher.progress)
+        ingested = ingest(warehouse.lake, sources, labels, restore=restore, workers=workers, progress=watcher.progress)
         tally = ingested.tally
         if sources and not tally.read.keys() - {"benchhouse_config"} and (tally.rejected or not tally.gone):
             counts = f"{tally.rejected} file(s) were rejected, and {tally.skipped} are not results of a known tool"

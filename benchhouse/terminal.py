@@ -30,6 +30,16 @@ def warn(text: str = "") -> None:
 @contextmanager
 def showing_progress() -> Iterator["Progress"]:
     """A bar on a terminal. In a log, a line now and then."""
+    try:
+        with _progress() as update:
+            yield update
+    except KeyboardInterrupt:
+        warn("Interrupted. Nothing stored was lost, and `benchhouse build` takes up what is left.")
+        sys.exit(1)
+
+
+@contextmanager
+def _progress() -> Iterator["Progress"]:
     if not sys.stderr.isatty():
         yield _LogProgress()
         return

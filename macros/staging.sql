@@ -9,7 +9,8 @@
         select null::boolean as has_{{ kind }}
             {%- for name, type in columns.items() %}, null::{{ type }} as "{{ name }}"{% endfor %}
         where false
-        {%- for line in (energy_models() ~ throughput_models() ~ stage_models()).splitlines() if kind in line.split() %}
+        {%- set listed = energy_models() ~ throughput_models() ~ stage_models() ~ table_models() %}
+        {%- for line in listed.splitlines() if kind in line.split() %}
         union all by name
         select columns('^(has_{{ kind }}|{{ columns | join("|") }})$') from {{ ref(line.split(':')[0].strip()) }}
         {%- endfor %}

@@ -9,6 +9,7 @@ import typer
 from benchhouse.options import WarehouseOption, parse_labels
 from benchhouse.terminal import say, showing_progress, warn
 from benchhouse.warehouse import Warehouse
+from benchhouse_ingest.errors import UsageError
 
 LabelOption = Annotated[
     list[str] | None,
@@ -16,7 +17,14 @@ LabelOption = Annotated[
 ]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Fail if any file is rejected.")]
 RestoreOption = Annotated[bool, typer.Option("--restore", help="Let forgotten runs of these sources in again.")]
-_SOURCE_HELP = "Files or folders of results."
+JobsOption = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", min=1, max=1024, metavar="N", help="Read on N processes. By default, one per core."),
+]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="tcp://HOST:PORT", help="Read on this Dask cluster instead.")
+]
+_SOURCE_HELP = "Files, folders, hf://datasets/ORG/NAME or s3://BUCKET/FOLDER."
 
 
 def register(app: typer.Typer) -> None:
@@ -31,10 +39,12 @@ def build(
     label: LabelOption = None,
     strict: StrictOption = False,
     restore: RestoreOption = False,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Read what is new in the sources, and refresh the tables."""
-    if load(warehouse, sources or [], label, strict=strict, restore=restore):
+    if load(warehouse, sources or [], label, strict=strict, restore=restore, jobs=jobs, scheduler=scheduler):
         report_tables(warehouse)
     else:
         say("Nothing changed, so the tables are up to date.")
@@ -45,10 +55,12 @@ def ingest(
     label: LabelOption = None,
     strict: StrictOption = False,
     restore: RestoreOption = False,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Read files into the lake as Parquet, and leave the tables as they are."""
-    load(warehouse, sources, label, strict=strict, restore=restore, ingest_only=True)
+    load(warehouse, sources, label, strict=strict, restore=restore, jobs=jobs, scheduler=scheduler, ingest_only=True)
     say(f"Next: benchhouse build{warehouse_flag(warehouse)}")
 
 
@@ -59,12 +71,17 @@ def load(
     *,
     strict: bool = False,
     restore: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     ingest_only: bool = False,
 ) -> bool:
     """Ingest and build, say what was read, and return whether the tables changed."""
     from benchhouse.pipeline import Watcher, run_build
     from benchhouse.summary import ingest_lines, ingest_warnings
+    from benchhouse_ingest.outcome import Workers
 
+    if jobs and scheduler:
+        raise UsageError("--jobs and --scheduler both say who reads; give one")
     with showing_progress() as progress:
         built = run_build(
             Warehouse.at(warehouse),
@@ -73,6 +90,7 @@ def load(
             strict=strict,
             restore=restore,
             ingest_only=ingest_only,
+            workers=Workers(jobs, scheduler),
             watcher=Watcher(progress, warn),
         )
     for line in ingest_lines(built.ingested):

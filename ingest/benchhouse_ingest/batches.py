@@ -4,7 +4,7 @@ import hashlib
 import itertools
 import os
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 from msgspec.structs import astuple
@@ -26,6 +26,7 @@ class PendingFile(NamedTuple):
     stamp: str
     problem: str | None
     is_unchanged: bool  # it is read again because a reader, or another file of its bundle, changed
+    mappings: str | None
 
 
 def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.RecordBatch]:
@@ -44,22 +45,32 @@ def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.R
 
 def _raw_file(pending: PendingFile) -> RawFile:
     file = RawFile(pending.folder, pending.name, os.fsdecode(pending.path), pending.size_bytes)
+    file.mappings = pending.mappings
     file.rejection = pending.problem
     file.may_work_later = pending.problem is not None
     return file
 
 
 def _seen(file: RawFile, listed: PendingFile, reading: Reading, all_readers: str) -> SeenFile:
-    stamp = None if file.may_work_later else listed.stamp
-    name = reading.reader.format if reading.reader else None
+    status: Literal["read", "skipped", "rejected"]
+    notes = "; ".join(file.notes)
     if file.rejection:
-        message = file.rejection.encode(errors="replace").decode()
-        return SeenFile(file.location, file.size, stamp, name, "rejected", message, all_readers)
-    if reading.reader is None:
-        message = "; ".join(file.notes) or ("not the output of a known tool" if file.size else "it is empty")
-        return SeenFile(file.location, file.size, stamp, None, "skipped", message, all_readers)
-    notes = "; ".join(file.notes).encode(errors="replace").decode() or None
-    return SeenFile(file.location, file.size, stamp, name, "read", notes, signature(reading.reader))
+        status, message, read_with = "rejected", file.rejection, all_readers
+    elif reading.reader is None:
+        cause = "not the output of a known tool" if file.size else "it is empty"
+        status, message, read_with = "skipped", notes or cause, all_readers
+    else:
+        status, message, read_with = "read", notes, signature(reading.reader)
+    return SeenFile(
+        location=file.location,
+        size_bytes=file.size,
+        stamp=None if file.may_work_later else listed.stamp,
+        format=reading.reader.format if reading.reader else None,
+        status=status,
+        message=message.encode(errors="replace").decode() or None,
+        read_with=read_with,
+        mappings=file.mappings,
+    )
 
 
 def _replaced(reading: Reading, listed: dict[RawFile, PendingFile]) -> list[Replaced]:

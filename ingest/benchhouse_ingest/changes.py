@@ -11,6 +11,7 @@ from benchhouse_ingest.batches import PendingFile
 from benchhouse_ingest.bundles import bundle_name
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import scan, sql_text
+from benchhouse_ingest.mappings import find_mapped_files
 from benchhouse_ingest.readers import all_readers, joint_signature, signature
 from benchhouse_ingest.walk import Folder, storable
 
@@ -22,8 +23,8 @@ _LISTING = pa.schema(
 )
 
 
-def find_pending(revision: Revision, folders: Iterable[Folder]) -> int:
-    """Make the view `listing`, and the table `pending` of the files to read. Returns how many those are."""
+def find_pending(revision: Revision, folders: Iterable[Folder]) -> tuple[int, int]:
+    """Make the view `listing`, and the table `pending` of the files to read. Returns their number and size."""
     path = revision.scratch / "listing.parquet"
     rows = (
         (folder.location, bundle_name(stored), stored, os.fsencode(f"{folder.path}/{name}"), size, str(stamp), problem)
@@ -35,22 +36,26 @@ def find_pending(revision: Revision, folders: Iterable[Folder]) -> int:
         while chunk := list(itertools.islice(rows, 20_000)):
             writer.write_batch(pa.record_batch(list(zip(*chunk, strict=True)), schema=_LISTING))
     current = ", ".join(map(sql_text, [joint_signature(), *map(signature, all_readers())]))
+    revision.db.execute(f"create view listing as select *, folder || '/' || name as location from {scan([path])}")
+    find_mapped_files(revision)
     revision.db.execute(f"""
-        create view listing as select *, folder || '/' || name as location from {scan([path])};
         create table pending as
         with compared as (
             select
-                listing.*,
+                listing.* replace (if(mapped.mappings is null, bundle, name) as bundle),
+                mapped.mappings,
                 coalesce(files.size_bytes = listing.size_bytes and files.stamp = listing.stamp, false) as is_unchanged,
-                files.is_present and files.read_with in ({current}) as is_current
-            from listing left join lake.files as files using (location)
+                files.is_present and files.read_with in ({current})
+                    and files.mappings is not distinct from mapped.mappings as is_current
+            from listing left join mapped using (location) left join lake.files as files using (location)
         )
-        select distinct folder, bundle, name, path, size_bytes, stamp, problem, is_unchanged
+        select distinct folder, bundle, name, path, size_bytes, stamp, problem, is_unchanged, mappings
         from compared
         semi join (from compared where not (is_unchanged and is_current)) as changed using (folder, bundle)
         order by folder, bundle, name
     """)
-    return revision.count("from pending")
+    ((count, size),) = revision.db.sql("select count(*), coalesce(sum(size_bytes), 0) from pending").fetchall()
+    return count, size
 
 
 def pending_batches(revision: Revision) -> Iterator[list[PendingFile]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchhouse_ingest.labels import checked_label
 from benchhouse_ingest.lake.manifest import Label, Manifest, Source, clear_leftovers, load_manifest, save_manifest
-from benchhouse_ingest.outcome import Ingested, Progress
+from benchhouse_ingest.outcome import Ingested, Progress, Workers
 from benchhouse_ingest.sources import Fingerprint, is_missing, list_sources, new_source
 
 
@@ -16,6 +16,7 @@ def ingest(
     labels: Mapping[str, str] | None = None,
     *,
     restore: bool = False,
+    workers: Workers | None = None,
     progress: Progress = lambda *_: None,
 ) -> Ingested:
     """Read what is new in the given sources or, if none is given, in all. The caller holds the warehouse's lock."""
@@ -40,7 +41,7 @@ def ingest(
     else:
         from benchhouse_ingest.update import update  # Arrow and DuckDB load only when there is work for them
 
-        result = update(lake, manifest, sources, key, restore=restore, progress=progress)
+        result = update(lake, manifest, sources, key, restore=restore, workers=workers or Workers(), progress=progress)
     result.missing_sources = missing
     return result
 

@@ -7,6 +7,13 @@ import msgspec
 Progress = Callable[[str, int, int | None], None]  # what is being done, how much of it so far, and out of how much
 
 
+class Workers(msgspec.Struct, frozen=True):
+    """Who reads the files. By default, a process for each core."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+
 class Tally(msgspec.Struct):
     """The files now in some sources, whether or not they were opened this time."""
 

@@ -26,6 +26,7 @@ class RawFile:
         self.path = path
         self.size = size
         self.notes: list[str] = []  # shown in source_files.message
+        self.mappings: str | None = None  # the entries under `tables:` that name this file, as JSON
         self.rejection: str | None = None
         self.was_read = False
         self.may_work_later = False  # the system refused, so the next build tries again

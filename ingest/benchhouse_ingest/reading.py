@@ -12,7 +12,7 @@ import msgspec
 from benchhouse_ingest.bundles import bundle_of
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.readers import all_readers
+from benchhouse_ingest.readers import all_readers, mapped_table
 from benchhouse_ingest.records import Reader, Record, Row
 
 
@@ -44,6 +44,9 @@ def encoded_key(reader: Reader, key: Any) -> bytes:
 
 def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
     """Read files that `bundle_of` put together; `name` is that of any of them. Each is in exactly one reading."""
+    if files[0].mappings and not files[0].rejection:  # what the user says beats what the file looks like
+        yield _read(mapped_table.READER, files[0].location, files)
+        return
     owner, bundle = bundle_of(name)
     if owner and any(_recognises(owner, file) for file in files):
         reading = _read(owner, f"{files[0].folder}/{bundle}", [file for file in files if not file.rejection])

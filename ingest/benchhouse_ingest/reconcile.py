@@ -44,8 +44,12 @@ def reconcile(revision: Revision, walked: list[str], unwalked: list[str]) -> int
         from lake.entries as earlier
         inner join added.replaced as replaced using (unit, location)
         where (earlier.is_failed or not replaced.only_failed)
-            -- A dated record stays as history, unless this is the same date read anew.
-            and (earlier.stamp is null or (earlier.unit, earlier.stamp) in (select (unit, stamp) from added.entries));
+            -- A dated record stays as history, unless this is the same date, or the same bytes, read anew.
+            and (
+                earlier.stamp is null
+                or (earlier.unit, earlier.stamp) in (select (unit, stamp) from added.entries where stamp is not null)
+                or (earlier.unit, earlier.bytes_hash) in (select (unit, bytes_hash) from added.entries)
+            );
 
         create table dropped as
         select entry_id from outdated

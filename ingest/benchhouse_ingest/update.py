@@ -7,7 +7,8 @@ from benchhouse_ingest.changes import find_pending, pending_batches
 from benchhouse_ingest.lake.manifest import Manifest, Source, Visit
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import sql_text
-from benchhouse_ingest.outcome import Ingested, Progress, Tally
+from benchhouse_ingest.mappings import unused_patterns
+from benchhouse_ingest.outcome import Ingested, Progress, Tally, Workers
 from benchhouse_ingest.reconcile import reconcile, under
 from benchhouse_ingest.sources import Fingerprint, config_locations_above, covers, list_sources
 from benchhouse_ingest.walk import Folder
@@ -17,7 +18,14 @@ _EXAMPLES = 5  # of rejections, and of notes
 
 
 def update(
-    lake: Path, manifest: Manifest, sources: list[Source], visit_key: str, *, restore: bool, progress: Progress
+    lake: Path,
+    manifest: Manifest,
+    sources: list[Source],
+    visit_key: str,
+    *,
+    restore: bool,
+    workers: Workers,
+    progress: Progress,
 ) -> Ingested:
     manifest.ingest_number += 1
     fingerprint = Fingerprint()
@@ -34,9 +42,9 @@ def update(
     with Revision(lake, manifest) as revision:
         if restore:
             _lift_forgetting(revision, walked)
-        total = find_pending(revision, listed())
+        total, size = find_pending(revision, listed())
         done = 0
-        for batch in read_batches(pending_batches(revision), manifest.ingest_number, total):
+        for batch in read_batches(pending_batches(revision), manifest.ingest_number, workers, files=total, size=size):
             for dataset, rows in batch.items():
                 revision.add(dataset, rows)
             done += batch["files"].num_rows
@@ -99,4 +107,7 @@ def _tally(revision: Revision, walked: list[str]) -> tuple[Tally, bool]:
     examples = "select location, message from tallied where status = '{}' and message is not null order by all limit {}"
     tally.rejections = revision.db.sql(examples.format("rejected", _EXAMPLES)).fetchall()
     tally.notes = revision.db.sql(examples.format("read", _EXAMPLES)).fetchall()
+    unused = unused_patterns(revision, under("file", walked))
+    tally.notes += unused[:_EXAMPLES]
+    tally.noted += len(unused)
     return tally, revision.count("from tallied where stamp is null") > 0

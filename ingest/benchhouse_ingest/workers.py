@@ -1,42 +1,108 @@
-"""Reads batches, on several processes when there is enough to share."""
+"""Reads batches: in this process, on a pool of processes, or on a Dask cluster."""
 
-import functools
+import signal
+import time
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing
+from typing import Any
 
 import pyarrow as pa
 
 from benchhouse_ingest.batches import PendingFile, read_batch
 from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.outcome import Workers
+from benchhouse_ingest.readers import joint_signature
 
 Batch = dict[str, pa.RecordBatch]
+Batches = Iterable[list[PendingFile]]
 _FILES_WORTH_A_POOL = 3000  # starting workers takes about as long as reading this many
+_BYTES_WORTH_A_POOL = 64 * 2**20
+_CONNECT_SECONDS = 10
+_SECONDS_WITHOUT_WORKERS = 120
 
 
-def read_batches(batches: Iterable[list[PendingFile]], ingest_number: int, file_count: int) -> Iterator[Batch]:
+def read_batches(batches: Batches, ingest_number: int, workers: Workers, *, files: int, size: int) -> Iterator[Batch]:
     """Results come in the order of the batches, so the lake does not depend on who read what."""
-    if file_count < _FILES_WORTH_A_POOL:
-        yield from map(functools.partial(read_batch, ingest_number=ingest_number), batches)
-        return
+    is_little = files < _FILES_WORTH_A_POOL and size < _BYTES_WORTH_A_POOL
+    if files and workers.scheduler:
+        return _on_cluster(batches, ingest_number, workers.scheduler)
+    if is_little or workers.jobs == 1:
+        return (read_batch(batch, ingest_number) for batch in batches)
+    return _on_pool(batches, ingest_number, workers.jobs)
+
+
+def _in_order(futures: Iterable[Any], result: Callable[[Any], Batch], ahead: int) -> Iterator[Batch]:
+    """Only a few batches are under way at once, which bounds memory."""
+    running: deque[Any] = deque()
+    for future in futures:
+        running.append(future)
+        if len(running) > ahead:
+            yield result(running.popleft())
+    while running:
+        yield result(running.popleft())
+
+
+def _on_pool(batches: Batches, ingest_number: int, jobs: int | None) -> Iterator[Batch]:
     # Unlike multiprocessing, loky neither forks our threads nor runs the caller's script again.
     import loky
 
-    jobs = loky.cpu_count()
-    pool = loky.ProcessPoolExecutor(jobs, timeout=10)
+    jobs = jobs or loky.cpu_count()
+    # Ctrl-C is the parent's to handle. Workers whose parent was killed end when they have been idle for a while.
+    pool = loky.ProcessPoolExecutor(
+        jobs, timeout=10, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
     try:
-        yield from _in_order(pool, batches, ingest_number, ahead=2 * jobs)
+        futures = (pool.submit(read_batch, batch, ingest_number) for batch in batches)
+        yield from _in_order(futures, lambda future: future.result(), ahead=2 * jobs)
     except BrokenExecutor as error:
         raise BenchhouseError("a worker process died, perhaps for lack of memory. Nothing was changed") from error
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _in_order(pool: Executor, batches: Iterable[list[PendingFile]], ingest_number: int, ahead: int) -> Iterator[Batch]:
-    running: deque[Future[Batch]] = deque()
-    for batch in batches:
-        running.append(pool.submit(read_batch, batch, ingest_number))
-        if len(running) > ahead:
-            yield running.popleft().result()
-    while running:
-        yield running.popleft().result()
+def _read_with_same_readers(batch: list[PendingFile], ingest_number: int, readers: str) -> Batch:
+    if joint_signature() != readers:
+        raise BenchhouseError("a Dask worker has another release of benchhouse. Install the same one everywhere")
+    return read_batch(batch, ingest_number)
+
+
+def _on_cluster(batches: Batches, ingest_number: int, address: str) -> Iterator[Batch]:
+    """Dask reads the batches of a worker that dies again, elsewhere."""
+    try:
+        import distributed
+    except ImportError as error:
+        raise BenchhouseError("--scheduler needs Dask: install benchhouse with its extra, benchhouse[dask]") from error
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BenchhouseError(f"no Dask scheduler answers at {address}: {error}") from error
+
+    def result(future: Any) -> Batch:
+        last_worker_seen = time.monotonic()
+        while time.monotonic() - last_worker_seen < _SECONDS_WITHOUT_WORKERS:
+            try:
+                batch: Batch = future.result(timeout=5)
+                return batch
+            except TimeoutError:
+                if client.nthreads():
+                    last_worker_seen = time.monotonic()
+        raise BenchhouseError(f"the Dask cluster at {address} has no workers. Nothing was changed")
+
+    with closing(client):
+        try:
+            readers = joint_signature()
+            futures = (
+                client.submit(_read_with_same_readers, _Opaque(batch), ingest_number, readers, pure=False)
+                for batch in batches
+            )
+            yield from _in_order(futures, result, ahead=max(4, 2 * sum(client.nthreads().values())))
+        except BenchhouseError:
+            raise
+        except Exception as error:  # whatever Dask reports: a lost scheduler, a worker without benchhouse, ...
+            raise BenchhouseError(f"the Dask cluster failed ({error!r}). Nothing was changed") from error
+
+
+class _Opaque(list[PendingFile]):
+    """Dask would otherwise search every file of a batch for tasks."""

@@ -14,6 +14,7 @@ class SeenFile(Row):
     status: Literal["read", "skipped", "rejected"]
     message: str | None
     read_with: str  # the signature of the reader, or of all readers if none could read it
+    mappings: str | None
     is_present: bool = True
 
 

@@ -10,6 +10,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.lake.ledger import Replaced
 from benchhouse_ingest.lake.manifest import (
     SCRATCH,
@@ -97,6 +98,10 @@ class Revision:
     def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
         self.db.close()
         clear_leftovers(self._lake, load_manifest(self._lake))
+        if isinstance(error, duckdb.InterruptException):
+            raise KeyboardInterrupt from None
+        if isinstance(error, duckdb.IOException | duckdb.OutOfMemoryException):
+            raise BenchhouseError(f"the lake could not be written, and stays as it was: {error}") from error
 
     def count(self, query: str) -> int:
         return int(self.db.sql(f"select count(*) from ({query})").fetchall()[0][0])

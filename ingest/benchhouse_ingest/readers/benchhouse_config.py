@@ -1,6 +1,5 @@
-"""benchhouse.yml: labels, path patterns and aliases for a folder and those below."""
+"""benchhouse.yml: labels, path patterns, aliases and table mappings for a folder and those below."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,13 +8,12 @@ import msgspec
 from benchhouse_ingest.errors import ReadError, UsageError
 from benchhouse_ingest.labels import checked_label, label_key
 from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.path_patterns import label_regexes, path_regex
 from benchhouse_ingest.parsing.yaml_text import parse_yaml
 from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.readers.mapped_table.mapping import checked_mapping
 from benchhouse_ingest.records import Int, Reader, Record, Row, each_file
 from benchhouse_ingest.walk import CONFIG_NAMES
-
-_PATTERN_PARTS = re.compile(r"(\{[^{}]*\}|\*\*/?|\*|\?)")
-_WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 class LabelRule(Row):
@@ -35,10 +33,18 @@ class Alias(Row):
     alias: str
 
 
+class TableMapping(Row):
+    dataset = "table_mappings"
+    pattern: str
+    path_regex: str
+    mapping: str  # JSON
+
+
 class _Config(msgspec.Struct):
     labels: dict[str, str] = {}
     paths: list[str] | str = []
     aliases: dict[str, dict[str, str]] = {}
+    tables: list[dict[str, Any]] = []
 
 
 def _sections(file: RawFile) -> dict[str, Any]:
@@ -57,30 +63,22 @@ def _read(file: RawFile) -> Iterator[Record]:
     try:
         rows: list[Row] = [LabelRule(*checked_label(*label)) for label in config.labels.items()]
         for position, pattern in enumerate(patterns, 1):
-            rows.extend(LabelRule(key, None, regex, position) for key, regex in _regexes(pattern).items())
+            rows.extend(LabelRule(key, None, regex, position) for key, regex in label_regexes(pattern).items())
         for key, names in config.aliases.items():
             rows.extend(Alias(label_key(key), written.strip(), alias.strip()) for written, alias in names.items())
     except UsageError as error:
         raise ReadError(str(error)) from error
-    yield Record(file.location, rows, file)
+    yield Record(file.location, [*rows, *_table_mappings(config.tables)], file)
 
 
-def _regexes(pattern: str) -> dict[str, str]:
-    """For each label of the pattern, a regex that captures it alone. A pattern may begin and end at any folder."""
-    parts = _PATTERN_PARTS.split(pattern.replace("\\", "/").removeprefix("./").strip("/"))
-    keys = {index: label_key(part[1:-1]) for index, part in enumerate(parts) if index % 2 and part.startswith("{")}
-    if not keys or any("{" in literal or "}" in literal for literal in parts[::2]):
-        raise ReadError(f"the path pattern {pattern!r} should name its labels in braces, as in results_{{hardware}}")
-
-    def piece(index: int, captured: int) -> str:
-        if index in keys:
-            return "([^/]+?)" if index == captured else "[^/]+?"
-        return _WILDCARDS[parts[index]] if index % 2 else re.sub(r"[][\\.^$+(){}|]", r"\\\g<0>", parts[index])
-
-    return {
-        key: r"^(?:[^/]+/)*?" + "".join(piece(index, captured) for index in range(len(parts))) + r"(?:\.gz|/.*)?$"
-        for captured, key in keys.items()
-    }
+def _table_mappings(tables: list[dict[str, Any]]) -> Iterator[TableMapping]:
+    for number, entry in enumerate(tables, 1):
+        try:
+            mapping = checked_mapping(entry)
+        except ReadError as error:
+            raise ReadError(f"in table {number}, {error}") from error
+        for pattern in [mapping.files] if isinstance(mapping.files, str) else mapping.files:
+            yield TableMapping(pattern, path_regex(pattern), msgspec.json.encode(mapping).decode())
 
 
 READERS = [
@@ -88,7 +86,7 @@ READERS = [
         format="benchhouse_config",
         description="benchhouse.yml",
         version=1,
-        rows=(LabelRule, Alias),
+        rows=(LabelRule, Alias, TableMapping),
         recognises=lambda file: file.name in CONFIG_NAMES,
         read=each_file(_read),
         group=lambda name: name if name in CONFIG_NAMES else None,  # so that no other reader is asked first
