@@ -1,0 +1,58 @@
+"""Chooses a format, and sends a query's rows to its writer."""
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
+
+from benchhouse.options import OutputFormat
+from benchhouse.output.csv_rows import write_csv
+from benchhouse.output.files import replacing
+from benchhouse.output.json_rows import nested, write_json
+from benchhouse.output.markdown import write_markdown
+from benchhouse.output.table import write_table
+from benchhouse.output.values import Rows
+from benchhouse_ingest.errors import UsageError
+
+if TYPE_CHECKING:
+    import duckdb
+
+_BY_SUFFIX: dict[str, OutputFormat] = {".csv": "csv", ".json": "json", ".md": "markdown", ".parquet": "parquet"}
+_NEVER_A_TABLE = (".tsv", ".jsonl", ".xlsx", ".xls", ".html", ".gz", ".duckdb")
+
+
+def chosen_format(given: OutputFormat | None, output: Path | None) -> OutputFormat:
+    if output and not given and output.suffix.lower() in _NEVER_A_TABLE:
+        raise UsageError(f"{output.suffix} cannot be written. Use one of {', '.join(_BY_SUFFIX)}, or give --format")
+    chosen = given or (output and _BY_SUFFIX.get(output.suffix.lower())) or "table"
+    if chosen == "parquet" and output is None:
+        raise UsageError("Parquet is not text, so it needs --output FILE")
+    return chosen
+
+
+def write_relation(relation: "duckdb.DuckDBPyRelation", output_format: OutputFormat, output: Path | None) -> None:
+    if output_format == "parquet":
+        assert output is not None
+        with replacing(output) as draft:
+            relation.write_parquet(str(draft), compression="zstd")
+        return
+    rows: Rows = relation.iter_rows()
+    if output_format == "json":
+        as_json = {index for index, kind in enumerate(relation.types) if str(kind) == "JSON"}
+        rows = ([nested(v) if v and i in as_json else v for i, v in enumerate(row)] for row in rows)
+    if output is None:
+        write_rows(relation.columns, rows, output_format, sys.stdout)
+    else:
+        # A draft is new, and a stream such as /dev/stdout must keep what it holds.
+        with replacing(output) as draft, draft.open("a", encoding="utf-8", newline="") as stream:
+            write_rows(relation.columns, rows, output_format, stream)
+
+
+def write_rows(columns: Sequence[str], rows: Rows, output_format: OutputFormat, stream: TextIO) -> None:
+    writers: dict[str, Callable[[Sequence[str], Rows, TextIO], None]] = {
+        "table": write_table,
+        "csv": write_csv,
+        "json": write_json,
+        "markdown": write_markdown,
+    }
+    writers[output_format](columns, rows, stream)
