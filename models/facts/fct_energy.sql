@@ -10,6 +10,7 @@ select
     queries,
     tokens,
     duration_s,
+    mean_power_w,
     co2_kg,
     efficiency_per_kwh,
     efficiency_unit,

@@ -24,9 +24,11 @@ models:
       - name: queries
         description: How many queries this energy covers. 1 for a figure per request.
       - name: tokens
-        description: How many tokens this energy covers. NULL where the tool's count is only a ceiling, or wrong.
+        description: How many tokens this energy covers; a mean, for a figure per request. NULL where the tool's count is only a ceiling, or wrong.
       - name: duration_s
         description: The time over which this energy was drawn, where the tool gives it.
+      - name: mean_power_w
+        description: The mean power within the boundary.
       - name: co2_kg
         description: The tool's estimate of the CO2-equivalent emitted for this energy.
       - name: efficiency_per_kwh

@@ -3,20 +3,23 @@ with phases as (
         'energy',
         {
             'phase': 'varchar', 'phase_role': 'varchar', 'workload': 'varchar', 'boundary': 'varchar',
-            'queries': 'bigint', 'tokens': 'bigint', 'efficiency_unit': 'varchar', 'passes': 'bigint',
+            'queries': 'bigint', 'tokens': 'double', 'efficiency_unit': 'varchar', 'passes': 'bigint',
             'lost_passes': 'bigint', 'is_repaired': 'boolean', 'repaired_gpu_energy_wh': 'double',
             'repaired_total_energy_wh': 'double', 'uses_gpu': 'boolean', 'is_energy_score': 'boolean',
             'is_token_count_a_ceiling': 'boolean',
         },
         [
             'cpu_energy_wh', 'gpu_energy_wh', 'ram_energy_wh', 'total_energy_wh', 'efficiency_per_kwh', 'duration_s',
-            'co2_kg',
+            'co2_kg', 'mean_power_w',
         ],
     ) }}
 )
 
 select
-    * exclude (is_repaired, repaired_gpu_energy_wh, repaired_total_energy_wh),
+    * exclude (is_repaired, repaired_gpu_energy_wh, repaired_total_energy_wh) replace (
+        {{ finite('tokens') }} as tokens,
+        coalesce(mean_power_w, {{ ratio(wh_to_joules('total_energy_wh'), 'duration_s') }}) as mean_power_w
+    ),
     if(is_repaired, {{ finite('repaired_gpu_energy_wh') }}, gpu_energy_wh) as corrected_gpu_energy_wh,
     if(is_repaired, {{ finite('repaired_total_energy_wh') }}, total_energy_wh) as corrected_total_energy_wh
 from phases

@@ -5,3 +5,7 @@ sources:
     tables:
       - name: optimum_runs
       - name: optimum_phases
+      - name: codecarbon_runs
+      - name: energy_leaderboard
+      - name: ml_energy_configs
+      - name: power_traces

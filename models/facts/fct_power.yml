@@ -1,0 +1,16 @@
+models:
+  - name: fct_power
+    description: One row per reading of a power log. The log's energy is in fct_energy.
+    data_tests:
+      - unique_grain: {arguments: {columns: [run_id, device, sample_number]}}
+    columns:
+      - name: run_id
+        description: "{{ doc('run_id') }}"
+      - name: device
+        description: The GPU's index or, where the log has none, its position in each poll, from 0.
+      - name: sample_number
+        description: The reading's position among those of its GPU, from 1. Two readings can share a time.
+      - name: sampled_at
+        description: When the reading was taken, on the clock that the log has. UTC where the log states an offset.
+      - name: power_w
+        description: The GPU's power draw. NULL where the driver gave none.
