@@ -63,3 +63,16 @@
         case when {{ candidates }}.has_later_unusable_run then 'latest_run_unusable' end
     ), '')
 {%- endmacro %}
+
+{# The one rate by which a row of int_throughput is judged, and the name of its column. #}
+{% macro rate() -%}
+    coalesce(tokens_per_s, samples_per_s, requests_per_s, tflops_per_device)
+{%- endmacro %}
+
+{% macro rate_name() -%}
+    case
+        {%- for name in ['tokens_per_s', 'samples_per_s', 'requests_per_s', 'tflops_per_device'] %}
+        when {{ name }} is not null then '{{ name }}'
+        {%- endfor %}
+    end
+{%- endmacro %}

@@ -48,7 +48,7 @@ judged as (
 )
 
 select
-    * exclude (fault, series_id, series_position, status, format, task, place, score_class, part, per_query, per_token),
+    * exclude (fault, series_id, series_position, status, format, task, place, score_class, per_query, per_token),
     coalesce(fault, case
         when series_position
             < max(series_position) filter (where fault is null) over (partition by series_id, comparison_group)

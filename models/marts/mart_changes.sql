@@ -1,0 +1,61 @@
+with pairs as (
+    select
+        measures.* exclude (value, repeats, relative_stdev),
+        runs.model,
+        runs.hardware,
+        runs.task,
+        runs.format,
+        runs.place,
+        runs.series_id,
+        runs.series_position,
+        runs.started_at,
+        coalesce(runs.commit_hash, runs.tool_version) as version,
+        -- What was measured together is corrected together, so that later days leave these verdicts alone.
+        (runs.format, runs.scope_id, version, runs.ordered_at::date) as suite,
+        {%- for column in ['value', 'repeats', 'relative_stdev'] %}
+            measures.{{ column }} as new_{{ column }},
+            lag(measures.{{ column }}) over history as base_{{ column }},
+        {%- endfor %}
+        lag(runs.run_id) over history as base_run_id,
+        lag(runs.started_at) over history as base_started_at,
+        lag(version) over history as base_version
+    from {{ ref('int_measures') }} as measures
+    inner join {{ ref('int_runs') }} as runs on measures.run_id = runs.run_id
+    window history as (
+        partition by runs.series_id, measures.phase, measures.metric, measures.workload order by runs.series_position
+    )
+    qualify base_run_id is not null
+),
+
+judged as (
+    {{ with_verdict('pairs', default_threshold_pct()) }}
+)
+
+select
+    model,
+    hardware,
+    task,
+    workload,
+    phase,
+    metric,
+    verdict,
+    change_pct,
+    change_low_pct,
+    change_high_pct,
+    base_value,
+    new_value,
+    higher_is_better,
+    base_repeats,
+    new_repeats,
+    comparisons,
+    format,
+    started_at,
+    base_started_at,
+    version as commit_hash,
+    base_version as base_commit_hash,
+    place,
+    run_id,
+    base_run_id,
+    series_id
+from judged
+order by series_id, series_position, phase, metric

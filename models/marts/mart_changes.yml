@@ -1,0 +1,66 @@
+models:
+  - name: mart_changes
+    description: >-
+      One row per good run, phase and metric, against the good run before it in its series. The first run of a series
+      has no row.
+    data_tests:
+      - unique_grain: {arguments: {columns: [run_id, phase, metric]}}
+    columns:
+      - name: model
+        description: "{{ doc('model') }}"
+      - name: hardware
+        description: "{{ doc('hardware') }}"
+      - name: task
+        description: "{{ doc('task') }}"
+      - name: workload
+        description: "{{ doc('workload') }}"
+      - name: phase
+        description: >-
+          The part of the run, as in fct_throughput. `run` for energy and timings, and the test for memory bandwidth.
+      - name: metric
+        description: What is compared. The name ends in the unit of base_value and new_value.
+      - name: verdict
+        description: >-
+          `regression` or `improvement`: the change is 2% or more, and its interval excludes 0. `unchanged`: it is under
+          2% and its interval lies within 10%, or the values are equal. `inconclusive`: anything else, such as one
+          sample a side.
+      - name: change_pct
+        description: 100 × (new_value − base_value) / base_value, whichever direction is better.
+      - name: change_low_pct
+        description: >-
+          The lower end of the change's interval. All intervals of a suite hold together with 99% confidence. NULL
+          unless both runs have repeats.
+      - name: change_high_pct
+        description: The upper end of that interval.
+      - name: base_value
+        description: The earlier run's mean, without warm-ups.
+      - name: new_value
+        description: This run's mean, without warm-ups.
+      - name: higher_is_better
+        description: True for rates; false for times and energy.
+      - name: base_repeats
+        description: >-
+          The earlier run's repeats, without warm-ups. NULL where the file gives a spread but no count; the interval
+          then assumes 5.
+      - name: new_repeats
+        description: The same for this run.
+      - name: comparisons
+        description: How many intervals the suite has. A suite is the runs of one format, commit and scope on one day.
+      - name: format
+        description: The format of the run's files.
+      - name: started_at
+        description: "{{ doc('started_at') }}"
+      - name: base_started_at
+        description: When the earlier run started.
+      - name: commit_hash
+        description: The commit of the run's scope, or else the commit or version of the tool.
+      - name: base_commit_hash
+        description: The same for the earlier run.
+      - name: place
+        description: "{{ doc('place') }}"
+      - name: run_id
+        description: "{{ doc('run_id') }}"
+      - name: base_run_id
+        description: The earlier run.
+      - name: series_id
+        description: "{{ doc('series_id') }}"
