@@ -64,15 +64,55 @@
     ), '')
 {%- endmacro %}
 
-{# The one rate by which a row of int_throughput is judged, and the name of its column. #}
-{% macro rate() -%}
-    coalesce(tokens_per_s, samples_per_s, requests_per_s, tflops_per_device)
-{%- endmacro %}
-
-{% macro rate_name() -%}
-    case
-        {%- for name in ['tokens_per_s', 'samples_per_s', 'requests_per_s', 'tflops_per_device'] %}
-        when {{ name }} is not null then '{{ name }}'
-        {%- endfor %}
-    end
+{# Adds is_tied and tied_with_rank to `ranked`, which has comparison_group, rank, run_id, ranked_by, and the value,
+   repeats and relative_stdev that it is ranked by. Two rows are tied if the 95% interval of their difference holds 0.
+   Ties do not chain, so each row is tried against the best and against its neighbours. #}
+{% macro with_ties(ranked) -%}
+    {%- set pairs -%}
+        (
+            select
+                comparison_group,
+                run_id,
+                rank,
+                rival.run_id as rival_run_id,
+                rival.rank as rival_rank,
+                {%- for column in ['value', 'repeats', 'relative_stdev'] %}
+                {{ column }} as new_{{ column }},
+                rival.{{ column }} as base_{{ column }},
+                {%- endfor %}
+            from (
+                select
+                    *,
+                    unnest([first(own) over in_order, lag(own) over in_order]) as rival
+                from (
+                    select
+                        comparison_group, run_id, rank, ranked_by, value, repeats, relative_stdev,
+                        struct_pack(run_id, rank, ranked_by, value, repeats, relative_stdev) as own
+                    from {{ ranked }}
+                ) as contenders
+                window in_order as (partition by comparison_group order by rank, run_id)
+            ) as rivals
+            where rival.run_id != run_id and rival.ranked_by = ranked_by
+        ) as pairs
+    {%- endset -%}
+    select
+        {{ ranked }}.*,
+        ties.tied_with_rank is not null as is_tied,
+        ties.tied_with_rank
+    from {{ ranked }}
+    left join (
+        select
+            comparison_group,
+            tied_run_id,
+            min(other_rank) as tied_with_rank
+        from (
+            select
+                comparison_group,
+                unnest([run_id, rival_run_id]) as tied_run_id,
+                unnest([rival_rank, rank]) as other_rank
+            from ({{ with_change_interval(pairs, 0.05) }}) as intervals
+            where change_pct = 0 or (change_low_pct <= 0 and change_high_pct >= 0)
+        ) as both_ways
+        group by comparison_group, tied_run_id
+    ) as ties on {{ ranked }}.comparison_group = ties.comparison_group and {{ ranked }}.run_id = ties.tied_run_id
 {%- endmacro %}

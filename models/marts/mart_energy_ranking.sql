@@ -7,10 +7,19 @@ differences as (
     {{ differing_settings('candidates') }}
 ),
 
-ranked as (
+placed as (
     select
         candidates.*,
-        runs.* exclude (run_id),
+        runs.model,
+        runs.hardware,
+        runs.task,
+        runs.batch_size,
+        runs.started_at,
+        runs.place,
+        runs.series_id,
+        candidates.figure as value,
+        measures.repeats,
+        measures.relative_stdev,
         {{ ranking_flags('candidates', 'runs', 'flags') }} as flags,
         count(*) over same_group as group_size,
         min(candidates.figure) over same_group as least_energy,
@@ -22,7 +31,13 @@ ranked as (
     from candidates
     inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
     left join {{ ref('int_flags') }} as flags on candidates.run_id = flags.run_id
+    left join {{ ref('int_measures') }} as measures
+        on candidates.run_id = measures.run_id and candidates.ranked_by = measures.metric
     window same_group as (partition by candidates.comparison_group)
+),
+
+ranked as (
+    {{ with_ties('placed') }}
 )
 
 select
@@ -30,6 +45,8 @@ select
     ranked.group_size,
     ranked.rank,
     ranked.rank_within_model,
+    ranked.is_tied,
+    ranked.tied_with_rank,
     ranked.model,
     ranked.hardware,
     differences.differs_by,
@@ -50,6 +67,9 @@ select
     ranked.reported_total_wh_per_1000_queries,
     ranked.gpu_j_per_token,
     ranked.total_j_per_token,
+    ranked.repeats,
+    speeds.tokens_per_s,
+    speeds.ttft_p99_s,
     ranked.flags,
     ranked.task,
     ranked.batch_size,
@@ -60,4 +80,5 @@ select
     ranked.series_id
 from ranked
 left join differences on ranked.run_id = differences.run_id
+left join {{ ref('int_speeds') }} as speeds on ranked.run_id = speeds.run_id and speeds.is_main_phase
 order by ranked.comparison_group, ranked.rank, ranked.run_id

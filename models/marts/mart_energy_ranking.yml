@@ -14,6 +14,10 @@ models:
         description: 1 is the least energy. Equal figures share a rank.
       - name: rank_within_model
         description: "{{ doc('rank_within_model') }}"
+      - name: is_tied
+        description: "{{ doc('is_tied') }}"
+      - name: tied_with_rank
+        description: "{{ doc('tied_with_rank') }}"
       - name: model
         description: "{{ doc('model') }}"
       - name: hardware
@@ -38,6 +42,13 @@ models:
         description: GPU energy of decoding per generated token. NULL where the count is not known.
       - name: total_j_per_token
         description: The same for all energy within the boundary.
+      - name: repeats
+        description: How many passes were measured and not lost.
+      - name: tokens_per_s
+        description: >-
+          Tokens per second of the same run, in the phase that generates them. NULL if it measured no speed.
+      - name: ttft_p99_s
+        description: The 99th percentile of the seconds to the first token, in the same run.
       - name: flags
         description: "{{ doc('flags') }}"
       - name: task

@@ -5,42 +5,92 @@ with candidates as (
 
 differences as (
     {{ differing_settings('candidates') }}
+),
+
+measured as (
+    select
+        candidates.comparison_group,
+        candidates.run_id,
+        candidates.phase,
+        runs.model,
+        runs.model_key,
+        runs.hardware,
+        runs.task,
+        runs.batch_size,
+        runs.started_at,
+        runs.place,
+        runs.series_id,
+        speeds.* exclude (run_id, phase),
+        {{ ranking_flags('candidates', 'runs', 'flags') }} as flags,
+        -- A server that keeps up with a fixed rate only shows that rate. It beats any that falls behind.
+        coalesce(speeds.keeps_up and speeds.request_latency_s is not null, false) as is_ranked_by_latency,
+        if(is_ranked_by_latency, 'request_latency_s', speeds.rate_name) as ranked_by,
+        if(is_ranked_by_latency, speeds.request_latency_s, speeds.rate) as value,
+        (speeds.keeps_up is not true, not is_ranked_by_latency, if(is_ranked_by_latency, value, -value)) as standing,
+        measures.repeats as measured_repeats,
+        measures.relative_stdev
+    from candidates
+    inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
+    inner join {{ ref('int_speeds') }} as speeds
+        on candidates.run_id = speeds.run_id and candidates.phase = speeds.phase
+    left join {{ ref('int_flags') }} as flags on candidates.run_id = flags.run_id
+    left join {{ ref('int_measures') }} as measures
+        on speeds.run_id = measures.run_id and speeds.phase = measures.phase and speeds.rate_name = measures.metric
+),
+
+placed as (
+    select
+        * exclude (repeats, measured_repeats, standing),
+        repeats as reported_repeats,
+        measured_repeats as repeats,
+        count(*) over same_group as group_size,
+        rank() over (same_group order by standing) as rank,
+        row_number() over (partition by comparison_group, model_key order by standing, run_id) as rank_within_model,
+        100 * if(
+            is_ranked_by_latency,
+            min(value) filter (where is_ranked_by_latency) over same_group / value,
+            rate / max(rate) over same_group
+        ) as pct_of_best
+    from measured
+    window same_group as (partition by comparison_group)
+),
+
+ranked as (
+    {{ with_ties('placed') }}
 )
 
 select
-    candidates.comparison_group,
-    count(*) over same_group as group_size,
-    candidates.phase,
-    rank() over (same_group order by candidates.rate desc) as rank,
-    row_number() over (
-        partition by candidates.comparison_group, runs.model_key order by candidates.rate desc, runs.run_id asc
-    ) as rank_within_model,
-    runs.model,
-    runs.hardware,
+    ranked.comparison_group,
+    ranked.group_size,
+    ranked.phase,
+    ranked.rank,
+    ranked.rank_within_model,
+    ranked.is_tied,
+    ranked.tied_with_rank,
+    ranked.model,
+    ranked.hardware,
     differences.differs_by,
-    candidates.ranked_by,
-    phases.tokens_per_s,
-    phases.samples_per_s,
-    phases.requests_per_s,
-    phases.tflops_per_device,
-    phases.rate_stdev,
-    phases.repeats,
-    100 * candidates.rate / max(candidates.rate) over same_group as pct_of_best,
-    phases.latency_mean_s,
-    {{ ranking_flags('candidates', 'runs', 'flags') }} as flags,
-    runs.task,
-    runs.batch_size,
-    runs.started_at,
-    runs.place,
-    runs.run_id,
-    runs.series_id
-from candidates
-inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
-inner join
-    {{ ref('int_throughput') }} as phases
-    on candidates.run_id = phases.run_id and candidates.phase = phases.phase
-left join {{ ref('int_flags') }} as flags on candidates.run_id = flags.run_id
+    ranked.ranked_by,
+    ranked.tokens_per_s,
+    ranked.samples_per_s,
+    ranked.requests_per_s,
+    ranked.tflops_per_device,
+    ranked.rate_stdev,
+    ranked.reported_repeats as repeats,
+    ranked.pct_of_best,
+    ranked.latency_mean_s,
+    ranked.offered_requests_per_s,
+    ranked.keeps_up,
+    ranked.request_latency_s,
+    ranked.ttft_p99_s,
+    ranked.flags,
+    ranked.task,
+    ranked.batch_size,
+    ranked.started_at,
+    ranked.place,
+    ranked.run_id,
+    ranked.series_id
+from ranked
 left join differences
-    on candidates.run_id = differences.run_id and candidates.comparison_group = differences.comparison_group
-window same_group as (partition by candidates.comparison_group)
-order by candidates.comparison_group, rank, runs.run_id
+    on ranked.run_id = differences.run_id and ranked.comparison_group = differences.comparison_group
+order by ranked.comparison_group, ranked.rank, ranked.run_id

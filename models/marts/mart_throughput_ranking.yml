@@ -12,9 +12,14 @@ models:
       - name: phase
         description: "{{ doc('phase') }}"
       - name: rank
-        description: 1 is the fastest. Equal figures share a rank.
+        description: >-
+          1 is the fastest. Servers that keep up with a fixed rate come first, by latency. Equal figures share a rank.
       - name: rank_within_model
         description: "{{ doc('rank_within_model') }}"
+      - name: is_tied
+        description: "{{ doc('is_tied') }}"
+      - name: tied_with_rank
+        description: "{{ doc('tied_with_rank') }}"
       - name: model
         description: "{{ doc('model') }}"
       - name: hardware
@@ -22,7 +27,7 @@ models:
       - name: differs_by
         description: "{{ doc('differs_by') }}"
       - name: ranked_by
-        description: The column that the group is ranked by.
+        description: The column that the row is ranked by.
       - name: tokens_per_s
         description: "{{ doc('tokens_per_s') }}"
       - name: samples_per_s
@@ -36,9 +41,21 @@ models:
       - name: repeats
         description: "{{ doc('repeats') }}"
       - name: pct_of_best
-        description: The speed as a percentage of the group's best.
+        description: The rate as a percentage of the group's best or, if ranked by latency, the best latency over this one.
       - name: latency_mean_s
         description: "{{ doc('latency_mean_s') }}"
+      - name: offered_requests_per_s
+        description: The fixed rate at which requests were sent. NULL where it was unlimited.
+      - name: keeps_up
+        description: >-
+          Whether the server finished soon after the last request was sent, and no more than 1% failed. NULL without a
+          fixed rate.
+      - name: request_latency_s
+        description: >-
+          Mean seconds for a server's whole request: as reported, or else the time to the first token plus that of the
+          others.
+      - name: ttft_p99_s
+        description: The 99th percentile of the seconds to the first token.
       - name: flags
         description: "{{ doc('flags') }}"
       - name: task

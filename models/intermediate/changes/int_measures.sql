@@ -23,13 +23,8 @@ repeated as (
 ),
 
 speeds as (
-    select
-        *,
-        -- A rate that assumes its token count says nothing, but its time does.
-        if(is_token_count_a_ceiling, null, {{ rate() }}) as rate,
-        {{ rate_name() }} as rate_name
-    from {{ ref('int_throughput') }}
-    where coalesce(phase_role, 'work') = 'work'
+    -- A rate that assumes its token count says nothing, but its time does.
+    select * replace (if(is_token_count_a_ceiling, null, rate) as rate) from {{ ref('int_speeds') }}
 ),
 
 rates as (
@@ -48,7 +43,7 @@ rates as (
         on speeds.run_id = own.run_id and speeds.phase = own.phase and speeds.rate_name = own.metric
     left join repeated as times
         on speeds.run_id = times.run_id and speeds.phase = times.phase and times.metric = 'latency_s'
-    where speeds.rate is not null
+    where speeds.rate is not null and speeds.keeps_up is not true  -- or the rate is only the one that was offered
 ),
 
 -- Where there is a rate, the time is only its inverse.
@@ -74,11 +69,11 @@ server_times as (
         run_id,
         phase,
         workload,
-        unnest(['latency_p50_s', 'ttft_p50_s', 'ttft_p99_s', if(tpot_p50_s is null, 'itl_p50_s', 'tpot_p50_s')])
+        unnest(['request_latency_s', 'ttft_p50_s', 'ttft_p99_s', if(tpot_p50_s is null, 'itl_p50_s', 'tpot_p50_s')])
             as metric,
-        unnest([latency_p50_s, ttft_p50_s, ttft_p99_s, coalesce(tpot_p50_s, itl_p50_s)]) as value
+        unnest([request_latency_s, ttft_p50_s, ttft_p99_s, coalesce(tpot_p50_s, itl_p50_s)]) as value
     from speeds
-    where coalesce(ttft_p50_s, tpot_p50_s, itl_p50_s, offered_requests_per_s) is not null
+    where is_main_phase
 ),
 
 -- A pass counts if none of its phases was lost.

@@ -1,7 +1,6 @@
 -- Every work phase of a run, with its rate and group, or the reason why it is not ranked.
 with phases as (
-    select * from {{ ref('int_throughput') }}
-    where coalesce(phase_role, 'work') = 'work'
+    select * from {{ ref('int_speeds') }}
 ),
 
 runs as (
@@ -15,22 +14,15 @@ measured as (
         runs.series_position,
         runs.status,
         phases.phase,
-        coalesce(phases.tokens_per_s, phases.samples_per_s, phases.requests_per_s, phases.tflops_per_device) as rate,
-        case
-            when phases.tokens_per_s is not null then 'tokens_per_s'
-            when phases.samples_per_s is not null then 'samples_per_s'
-            when phases.requests_per_s is not null then 'requests_per_s'
-            when phases.tflops_per_device is not null then 'tflops_per_device'
-        end as ranked_by,
         {{ comparison_group(
             'runs.format', 'runs.task', 'phases.workload', 'runs.place',
-            "phases.phase || ' in ' || replace(replace(ranked_by, '_per_s', '/s'), '_', ' ')"
+            "phases.phase || ' in ' || replace(replace(phases.rate_name, '_per_s', '/s'), '_', ' ')"
         ) }} as comparison_group,
         case
             when runs.status = 'failed' then 'failed'
             when runs.status = 'invalid' then 'marked invalid by the tool'
-            when rate is null then 'no rate measured'
-            when rate <= 0 or phases.latency_mean_s < 0 then 'negative or zero rate'
+            when phases.rate is null then 'no rate measured'
+            when phases.rate <= 0 or phases.latency_mean_s < 0 then 'negative or zero rate'
             else phases.unranked_reason
         end as fault
     from runs
@@ -43,8 +35,6 @@ measured as (
 select
     run_id,
     phase,
-    rate,
-    ranked_by,
     comparison_group,
     coalesce(fault, case
         when series_position
