@@ -11,7 +11,7 @@
 {%- endmacro %}
 
 {# For each row of `rows`, the settings and labels that are not the same throughout its comparison_group. #}
-{% macro differing_settings(rows) -%}
+{% macro differing_settings(rows, ignored=[]) -%}
     select
         run_id,
         comparison_group,
@@ -50,7 +50,7 @@
             same_key as (partition by comparison_group, setting.key),
             same_pair as (partition by comparison_group, setting.key, model_key, hardware_key)
     ) as compared
-    where varies
+    where varies{% if ignored %} and setting.key not in ('{{ ignored | join("', '") }}'){% endif %}
     group by run_id, comparison_group
 {%- endmacro %}
 

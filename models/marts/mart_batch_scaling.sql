@@ -1,0 +1,138 @@
+{# The settings that change with the batch, and so do not split a sweep. #}
+{% set chunk_settings = ['batch_size', 'n_batch', 'n_ubatch'] %}
+{% set parallel_settings = [
+    'batch_size', 'concurrency', 'max_concurrency', 'max_num_seqs', 'max_batch_size', 'num_prompts', 'requests',
+    'parallel_sequences',
+] %}
+with measured as (
+    select
+        ranking.* exclude (batch_size, comparison_group),
+        runs.format,
+        runs.model_key,
+        runs.hardware_key,
+        runs.machine_place,
+        runs.settings,
+        (runs.config_name, runs.devices, runs.micro_batches, runs.labels::varchar) as labels,
+        speeds.model_size_bytes,
+        case runs.format
+            when 'llama_cpp_log' then runs.batch_size
+            -- The smaller of the two is what the hardware is given at once.
+            when 'llama_bench' then least(
+                    try_cast(runs.settings ->> 'n_batch' as bigint), try_cast(runs.settings ->> 'n_ubatch' as bigint)
+                )
+        end as chunk,
+        if(runs.format in ('llama_cpp_log', 'llama_bench'), 1, coalesce(speeds.concurrency, runs.batch_size))
+            as sequences
+    from {{ ref('mart_throughput_ranking') }} as ranking
+    inner join {{ ref('int_runs') }} as runs on ranking.run_id = runs.run_id
+    inner join {{ ref('int_speeds') }} as speeds on ranking.run_id = speeds.run_id and ranking.phase = speeds.phase
+    where ranking.tokens_per_s is not null
+        and ranking.keeps_up is not true
+        and (ranking.phase != 'total' or speeds.is_main_phase)
+),
+
+points as (
+    select
+        *,
+        if(chunk is null, 'parallel_sequences', 'prompt_chunk') as batch_kind,
+        coalesce(chunk, sequences) as batch_size,
+        json_merge_patch(settings, if(
+            chunk is null,
+            '{"{{ parallel_settings | join('": null, "') }}": null}',
+            '{"{{ chunk_settings | join('": null, "') }}": null}'
+        )) as fixed_settings,
+        left(sha256(to_json((format, model_key, hardware_key, task, phase, batch_kind, labels, fixed_settings))), 16)
+            as sweep_id
+    from measured
+    where batch_size > 0
+    qualify row_number() over (partition by sweep_id, batch_size order by tokens_per_s desc, run_id asc) = 1
+),
+
+-- A machine is known by its name, or else by the folder that holds its results.
+memories as (
+    select
+        machine,
+        arg_max(memory_bytes_per_s, (ordered_at, run_id)) as memory_bytes_per_s
+    from (
+        select
+            *,
+            unnest([hardware_key, '? ' || machine_place]) as machine
+        from {{ ref('int_memory_speeds') }}
+    ) as names
+    group by machine
+),
+
+scaled as (
+    select
+        points.*,
+        count(*) over sweep as sweep_size,
+        points.tokens_per_s / arg_min(points.tokens_per_s, points.batch_size) over sweep as speedup,
+        100 * points.tokens_per_s / max(points.tokens_per_s) over sweep as pct_of_peak,
+        -- The tool measures the CPU's memory, which does not limit layers on a GPU.
+        case
+            when points.phase != 'decode' then null
+            when coalesce(try_cast(points.settings ->> 'n_gpu_layers' as bigint), 0) > 0 then null
+            else coalesce(by_name.memory_bytes_per_s, by_folder.memory_bytes_per_s)
+        end as memory_bytes_per_s
+    from points
+    left join memories as by_name on points.hardware_key = by_name.machine
+    left join memories as by_folder on '? ' || points.machine_place = by_folder.machine
+    window sweep as (partition by points.sweep_id)
+),
+
+advised as (
+    select
+        *,
+        -- A chunk does not change how tokens are generated, so decode's differences are noise.
+        case when sweep_size > 1 and (batch_kind = 'parallel_sequences' or phase = 'prefill')
+                then min(batch_size) filter (where round(pct_of_peak, 9) >= 95) over (partition by sweep_id)
+        end as recommended_batch_size,
+        -- Each step reads the weights once, and gives a token to every sequence.
+        {{ ratio('100 * tokens_per_s / sequences * nullif(model_size_bytes, 0)', 'memory_bytes_per_s') }}
+            as pct_of_bandwidth_limit
+    from scaled
+    where sweep_size > 1 or pct_of_bandwidth_limit is not null
+),
+
+-- One run of each sweep stands for it, among the sweeps that a reader could mistake for one another.
+sweeps as (
+    select
+        sweep_id,
+        min(run_id) as run_id,
+        any_value(to_json((format, model_key, hardware_key, phase, batch_kind))::varchar) as comparison_group
+    from advised
+    group by sweep_id
+),
+
+differences as (
+    {{ differing_settings('sweeps', ignored=chunk_settings + parallel_settings) }}
+)
+
+select
+    advised.sweep_id,
+    advised.sweep_size,
+    advised.model,
+    advised.hardware,
+    advised.phase,
+    differences.differs_by,
+    advised.batch_kind,
+    advised.batch_size,
+    advised.tokens_per_s,
+    advised.rate_stdev,
+    advised.speedup,
+    advised.pct_of_peak,
+    advised.recommended_batch_size,
+    advised.batch_size = advised.recommended_batch_size as is_recommended,
+    {{ whole('advised.model_size_bytes') }} as model_size_bytes,
+    advised.memory_bytes_per_s,
+    advised.pct_of_bandwidth_limit,
+    advised.flags,
+    advised.format,
+    advised.task,
+    advised.place,
+    advised.run_id,
+    advised.series_id
+from advised
+inner join sweeps on advised.sweep_id = sweeps.sweep_id
+left join differences on sweeps.run_id = differences.run_id and sweeps.comparison_group = differences.comparison_group
+order by advised.model_key, advised.hardware_key, advised.phase, advised.sweep_id, advised.batch_size
