@@ -170,6 +170,7 @@ def unranked_line(db: duckdb.DuckDBPyConnection, what: str) -> str | None:
             select min(unranked_reason) as reason from internal.int_{what}_candidates
             group by run_id having count(unranked_reason) = count(*)
         )
+        where reason != 'a later run of the same setup is ranked'
         group by reason order by runs desc, reason
     """).fetchall()
     if not reasons:

@@ -21,19 +21,42 @@ with pairs as (
         lag(version) over history as base_version
     from {{ ref('int_measures') }} as measures
     inner join {{ ref('int_runs') }} as runs on measures.run_id = runs.run_id
-    window history as (
-        partition by runs.series_id, measures.phase, measures.metric, measures.workload order by runs.series_position
-    )
+    window
+        history as (
+            partition by runs.series_id, measures.phase, measures.metric, measures.workload
+            order by runs.series_position
+        )
     qualify base_run_id is not null
 ),
 
 judged as (
     {{ with_verdict('pairs', default_threshold_pct()) }}
+),
+
+-- One run stands for each setup, among the setups that a reader could mistake for one another.
+setups as (
+    select
+        run_id,
+        series_id,
+        to_json((format, model_key, hardware_key, task))::varchar as comparison_group
+    from {{ ref('int_runs') }}
+    where status = 'ok'
+    qualify row_number() over (partition by series_id order by series_position desc) = 1
+        and bool_or(series_position > 1) over (partition by comparison_group)
+),
+
+differences as (
+    select
+        setups.series_id,
+        found.differs_by
+    from ({{ differing_settings('setups') }}) as found
+    inner join setups on found.run_id = setups.run_id
 )
 
 select
     model,
     hardware,
+    differs_by,
     task,
     workload,
     phase,
@@ -58,4 +81,5 @@ select
     base_run_id,
     series_id
 from judged
+left join differences using (series_id)
 order by series_id, series_position, phase, metric

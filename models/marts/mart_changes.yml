@@ -10,6 +10,8 @@ models:
         description: "{{ doc('model') }}"
       - name: hardware
         description: "{{ doc('hardware') }}"
+      - name: differs_by
+        description: The settings and labels that tell the setup from others of its model, hardware and task.
       - name: task
         description: "{{ doc('task') }}"
       - name: workload
