@@ -94,13 +94,10 @@ select
     nullif(available_memory, 0) as available_memory_bytes,
     if(initial_var_sizes is null, null, coalesce(list_sum(initial_var_sizes), 0)) as initial_memory_bytes,
     if(has_known_memory and n_modules = 2, coalesce(kept_bytes, 0), null) as intermediate_memory_bytes,
-    -- Each stage that follows makes this one keep one more micro-batch of activations.
-    (available_memory_bytes - memory_bytes - initial_memory_bytes) / greatest(intermediate_memory_bytes, 1e-8)
-        as micro_batches_that_fit,
+    available_memory_bytes - memory_bytes - initial_memory_bytes as spare_bytes,
     case
         when status != 'complete' then null
         when stages.max_n_succ_stages is not null then {{ whole('stages.max_n_succ_stages') }}
-        when intermediate_memory_bytes is not null and isfinite(micro_batches_that_fit)
-            then least(greatest(floor(micro_batches_that_fit) - 1, -1), 1048576)::bigint
+        else {{ stages_that_may_follow('spare_bytes', 'intermediate_memory_bytes') }}
     end as max_n_succ_stages
 from stages
