@@ -1,18 +1,29 @@
 {% set study = 'study, hardware, predictor, model_family, metric' %}
-with pairs as (
-    select * from {{ ref('mart_prediction_error') }}
+-- A config that was run several times is still one choice.
+with configs as (
+    select
+        {{ study }},
+        model,
+        count(*) as pairs,
+        sum(abs(error_pct)) as absolute_error_pct,
+        sum(error_pct) as signed_error_pct,
+        count(*) filter (where predicted < actual) as too_low,
+        avg(actual) as mean_actual,
+        max(predicted) as prediction
+    from {{ ref('mart_prediction_error') }}
     where error_pct is not null
+    group by {{ study }}, model, run_id
 ),
 
 -- Equal values share the mean of their ranks, as Spearman's coefficient needs.
 ranked as (
     select
         *,
-        {%- for side in ['actual', 'predicted'] %}
+        {%- for side in ['mean_actual', 'prediction'] %}
             rank() over (same_model order by {{ side }})
             + (count(*) over (partition by {{ study }}, model, {{ side }}) - 1) / 2 as {{ side }}_rank,
         {%- endfor %}
-    from pairs
+    from configs
     window same_model as (partition by {{ study }}, model)
 ),
 
@@ -20,14 +31,15 @@ ranked as (
 models as (
     select
         {{ study }},
-        count(*) as pairs,
-        sum(abs(error_pct)) as absolute_error_pct,
-        sum(error_pct) as signed_error_pct,
-        count(*) filter (where predicted < actual) as too_low,
+        sum(pairs) as pairs,
+        sum(absolute_error_pct) as absolute_error_pct,
+        sum(signed_error_pct) as signed_error_pct,
+        sum(too_low) as too_low,
         count(*) >= 3 and model is not null as has_choice,
-        corr(actual_rank, predicted_rank) as correlation,
+        corr(mean_actual_rank, prediction_rank) as correlation,
         -- Of configs predicted equally fast, the slowest is taken as the pick.
-        {{ change_pct('first(actual order by predicted asc, actual desc)', 'min(actual)') }} as regret_pct
+        {{ change_pct('first(mean_actual order by prediction asc, mean_actual desc)', 'min(mean_actual)') }}
+            as regret_pct
     from ranked
     group by {{ study }}, model
 )
@@ -37,7 +49,7 @@ select
     sum(pairs)::bigint as pairs,
     sum(absolute_error_pct) / sum(pairs) as mape_pct,
     sum(signed_error_pct) / sum(pairs) as bias_pct,
-    avg(correlation) filter (where has_choice and isfinite(correlation)) as rank_correlation,
+    round(avg(correlation) filter (where has_choice and isfinite(correlation)), 12) as rank_correlation,
     avg(regret_pct) filter (where has_choice and metric = 'time') as regret_pct,
     100 * sum(too_low) / sum(pairs) as underpredicted_pct
 from models

@@ -25,9 +25,35 @@ models:
       - name: rank_correlation
         description: >-
           Spearman's correlation of predicted and actual among the configs of one model size, averaged over the sizes
-          that have three pairs or more. NULL if none has.
+          with three measured configs or more. NULL if there is none, or all values of one side are equal.
       - name: regret_pct
         description: >-
           How much slower the config predicted fastest is than the one measured fastest, averaged likewise. Time only.
       - name: underpredicted_pct
         description: The share of pairs that were predicted too low. For memory, those may not fit.
+
+unit_tests:
+  - name: configs_compete_within_one_model_size
+    model: mart_prediction_summary
+    given:
+      - input: ref('mart_prediction_error')
+        rows:
+          - {run_id: a, model: small, metric: time, actual: 10, predicted: 11, error_pct: 10}
+          - {run_id: b, model: small, metric: time, actual: 12.5, predicted: 10, error_pct: -20}
+          - {run_id: c, model: small, metric: time, actual: 20, predicted: 20, error_pct: 0}
+          - {run_id: d, model: large, metric: time, actual: 100, predicted: 130, error_pct: 30}
+          - {run_id: e, model: large, metric: time, actual: null, predicted: 1, error_pct: null}
+    expect:
+      rows:
+        - {pairs: 4, mape_pct: 15, bias_pct: 5, rank_correlation: 0.5, regret_pct: 25, underpredicted_pct: 25}
+  - name: a_config_run_three_times_is_no_choice
+    model: mart_prediction_summary
+    given:
+      - input: ref('mart_prediction_error')
+        rows:
+          - {run_id: a, model: small, metric: time, actual: 10, predicted: 10, error_pct: 0}
+          - {run_id: a, model: small, metric: time, actual: 20, predicted: 10, error_pct: -50}
+          - {run_id: a, model: small, metric: time, actual: 40, predicted: 10, error_pct: -75}
+    expect:
+      rows:
+        - {pairs: 3, rank_correlation: null, regret_pct: null}
