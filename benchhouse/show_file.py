@@ -11,7 +11,7 @@ from benchhouse.output import for_people, print_groups
 from benchhouse.terminal import say, warn
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.preview import preview
-from benchhouse_ingest.readers.alpa import AlpaModule, AlpaStage
+from benchhouse_ingest.readers.alpa.profile import AlpaModule, AlpaStage
 from benchhouse_ingest.reading import CheckedRecord
 from benchhouse_ingest.records import Row, Run
 

@@ -14,7 +14,7 @@ select
     backward_time_s,
     {%- for size in [
         'memory', 'normal_memory', 'reserved_memory', 'max_module_peak', 'available_memory', 'initial_memory',
-        'intermediate_memory',
+        'intermediate_memory', 'input', 'output', 'weights', 'activations', 'forward_reserved', 'backward_reserved',
     ] %}
         {{ whole(size ~ '_bytes') }} as {{ size }}_bytes,
     {%- endfor %}

@@ -1,8 +1,8 @@
 models:
   - name: fct_stage_timing
     description: >-
-      One row per run, stage and rank. For Alpa it is one per candidate stage, and candidates overlap; for scopes one
-      per operator. Never add up Aceso's times: each is a whole iteration, and the largest counts.
+      One row per run, stage and rank. For Alpa it is one per candidate stage, and candidates overlap; for scopes and
+      operator profiles one per operator. Never add up Aceso's stage times: each is a whole iteration, and the largest counts.
     data_tests:
       - unique_grain: {arguments: {columns: [run_id, stage, rank, operator, start_layer, end_layer, submesh, sharding_config]}}
     columns:
@@ -31,7 +31,7 @@ models:
       - name: time_s
         description: >-
           For Aceso, one iteration. For Alpa, one micro-batch through a complete stage. For scopes, the median call
-          after warm-up.
+          after warm-up. For a profiled operator, its forward and backward pass.
       - name: forward_time_s
         description: The forward part of the time, where it is known.
       - name: backward_time_s
@@ -50,5 +50,17 @@ models:
         description: What an Alpa stage holds throughout, such as optimiser state.
       - name: intermediate_memory_bytes
         description: What an Alpa stage keeps of each micro-batch between its forward and backward passes.
+      - name: input_bytes
+        description: The size of an operator's input.
+      - name: output_bytes
+        description: The size of an operator's output.
+      - name: weights_bytes
+        description: The size of an operator's or a stage's weights, per device.
+      - name: activations_bytes
+        description: What an operator keeps for its backward pass.
+      - name: forward_reserved_bytes
+        description: What the allocator reserved beyond that in an operator's forward pass.
+      - name: backward_reserved_bytes
+        description: What the allocator reserved for an operator's backward pass.
       - name: max_n_succ_stages
         description: How many stages may follow this Alpa stage before it runs out of memory. -1 if it fits nowhere.

@@ -49,7 +49,7 @@ class _Cpu(msgspec.Struct):
 
 
 class _Gpu(msgspec.Struct):
-    name: str
+    name: str | None = None
     memory: float | None = None
 
 
@@ -78,7 +78,7 @@ def _machine(written: _Machine, index: int | None) -> Machine:
         logical_cores=cpu.logical_cores,
         max_freq_mhz=cpu.max_freq,
         memory_bytes=cpu.memory,
-        gpu_names=[gpu.name for gpu in gpus],
+        gpu_names=[gpu.name or "unnamed GPU" for gpu in gpus],
         gpu_memory_mib=[gpu.memory for gpu in gpus],
     )
 
@@ -122,6 +122,10 @@ def _starts_and_holds(file: RawFile, start: bytes, *keys: bytes) -> bool:
     return all(key in file.head for key in keys) and file.head.lstrip().startswith(start)
 
 
+def _is_machine_index(file: RawFile) -> bool:
+    return file.name == "machine_index.json" or _starts_and_holds(file, b"[", b'"CPU"', b'"physical_cores"')
+
+
 READERS = [
     Reader(
         format="scope_index",
@@ -136,7 +140,7 @@ READERS = [
         description="the machines of experiment scopes, machine_index.json",
         version=1,
         rows=(Machine,),
-        recognises=lambda file: _starts_and_holds(file, b"[", b'"CPU"', b'"physical_cores"'),
+        recognises=_is_machine_index,
         read=each_file(_read_machines),
     ),
 ]

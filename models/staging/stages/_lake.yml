@@ -8,6 +8,9 @@ sources:
       - name: aceso_predictions
       - name: aceso_plans
       - name: aceso_summaries
+      - name: aceso_operators
+      - name: aceso_transfers
+      - name: alpa_cases
       - name: alpa_stages
       - name: alpa_modules
       - name: scope_timings

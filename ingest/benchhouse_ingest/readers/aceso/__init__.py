@@ -1,5 +1,5 @@
 """Aceso: what its cost model predicted for a pipeline, and what was measured."""
 
-from benchhouse_ingest.readers.aceso import measured, plans, predicted, summary
+from benchhouse_ingest.readers.aceso import measured, operators, plans, predicted, summary, transfers
 
-READERS = [measured.READER, predicted.READER, plans.READER, summary.READER]
+READERS = [measured.READER, predicted.READER, plans.READER, summary.READER, operators.READER, *transfers.READERS]
