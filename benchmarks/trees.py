@@ -20,7 +20,7 @@ def llama_logs(root: Path, count: int) -> None:
         stamp = f"{_START + timedelta(minutes=number):%Y_%m_%d-%H_%M_%S}.000000000"
         decode_us, prefill_us = noise.randrange(9_000_000, 9_500_000), noise.randrange(900_000, 950_000) // batch
         text = (
-            f"binary: main\nbuild_commit: abc1234\nbuild_number: 1\n{switches}model_desc: llama 7B Q4_0\ntime: {stamp}\n"
+            f"binary: main\nbuild_commit: abc1234\nbuild_number: 1\n{switches}model_desc: llama 7B\ntime: {stamp}\n"
             f"\n###############\n# User Inputs #\n###############\n\nbatch_size: {batch} # default: 512\n"
             f"ctx_size: 2048 # default: 512\nmodel: models/{model}.gguf # default: x\nn_predict: 512 # default: -1\n"
             f"numa: false # default: false\n{options}prompt: {' '.join(noise.choices(_WORDS, k=25))}\n"
@@ -60,8 +60,8 @@ def table_rows(root: Path, count: int) -> None:
     columns = "{model: model, hardware: gpu, started_at: date, gpu_energy: joules, tokens_per_s: speed}"
     _write(
         root / "benchhouse.yml",
-        f"tables:\n  - files: '*.csv'\n    columns: {columns}\n    units: J\n    values: {{queries: 1, phase: decode}}\n"
-        "    settings: [threads]\n    workload: [length]\n",
+        f"tables:\n  - files: '*.csv'\n    columns: {columns}\n    units: J\n"
+        "    values: {queries: 1, phase: decode}\n    settings: [threads]\n    workload: [length]\n",
     )
     for start in range(0, count, 5000):
         rows = (

@@ -96,18 +96,19 @@ def _add_records(rows: dict[type[Row], list[tuple[Any, ...]]], reading: Reading,
     hashes = {file: short_hash(file.data) for file in reading.files if file.was_read and not file.rejection}
     for position, checked in enumerate(reading.records, 1):
         record = checked.record
+        format_name = record.format or reading.reader.format
         digest = hashlib.sha256(f"{reading.unit}\0{checked.record_id}".encode()).digest()
         entry = Entry(
             entry_id=int.from_bytes(digest[:8], signed=True),
             record_id=checked.record_id,
-            format=reading.reader.format,
+            format=format_name,
             unit=reading.unit,
             location=record.file.folder if record.is_folder else record.file.location,
             file=record.file.location,
             position=position,
             stamp=record.stamp,
             is_failed=_is_failed(checked.rows),
-            unfinished_id=record.unfinished_key and short_hash(encoded_key(reading.reader, record.unfinished_key)),
+            unfinished_id=record.unfinished_key and short_hash(encoded_key(format_name, record.unfinished_key)),
             bytes_hash=short_hash("".join(hashes.values()).encode()) if record.is_folder else hashes[record.file],
             rows_hash=checked.rows_hash,
             ingest_number=ingest_number,

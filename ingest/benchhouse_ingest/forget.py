@@ -71,7 +71,7 @@ def _locate(revision: Revision, target: str) -> str:
         return is_source or revision.count(f"from lake.files where {under('location', [location])} limit 1") > 0
 
     if target.strip():
-        direct = target.rstrip("/") if "://" in target else absolute(target)
+        direct = absolute(target)
         if is_known(direct):
             return direct
         bases = {source.location.rpartition("/")[0] if source.is_file else source.location for source in sources}

@@ -7,7 +7,8 @@ from pathlib import Path
 from benchhouse_ingest.labels import checked_label
 from benchhouse_ingest.lake.manifest import Label, Manifest, Source, clear_leftovers, load_manifest, save_manifest
 from benchhouse_ingest.outcome import Ingested, Progress, Workers
-from benchhouse_ingest.sources import Fingerprint, is_missing, list_sources, new_source
+from benchhouse_ingest.sources import Fingerprint, check_revisions, fetch_sources, is_missing, list_sources, new_source
+from benchhouse_ingest.walk import Folder
 
 
 def ingest(
@@ -24,6 +25,8 @@ def ingest(
     clear_leftovers(lake, manifest)
     before = manifest.content_id()
     sources = _register(manifest, given, dict(checked_label(*label) for label in (labels or {}).items()))
+    check_revisions(manifest.sources)
+    fetched = fetch_sources(sources, progress, must_exist=bool(given))
     missing = [source.location for source in sources if is_missing(source)]
     # A source that was moved is gone from its old place, even if only the new one is given.
     chosen = {source.location for source in sources}
@@ -33,7 +36,7 @@ def ingest(
     sources.sort(key=lambda source: source.location)
     key = hashlib.sha256("\0".join(source.location for source in sources).encode()).hexdigest()[:24]
     visit = manifest.visits.get(key)
-    if visit and not restore and visit.fingerprint == _fingerprint(sources):
+    if visit and not restore and visit.fingerprint == _fingerprint(sources, fetched):
         result = Ingested(visit.tally)
         if manifest.content_id() != before:
             manifest.ingest_number += 1
@@ -41,7 +44,9 @@ def ingest(
     else:
         from benchhouse_ingest.update import update  # Arrow and DuckDB load only when there is work for them
 
-        result = update(lake, manifest, sources, key, restore=restore, workers=workers or Workers(), progress=progress)
+        result = update(
+            lake, manifest, sources, fetched, key, restore=restore, workers=workers or Workers(), progress=progress
+        )
     result.missing_sources = missing
     return result
 
@@ -71,8 +76,8 @@ def _register(manifest: Manifest, given: Sequence[str], labels: dict[str, str]) 
     return sources
 
 
-def _fingerprint(sources: list[Source]) -> str:
+def _fingerprint(sources: list[Source], fetched: list[Folder]) -> str:
     fingerprint = Fingerprint()
-    for folder in list_sources(sources):
+    for folder in list_sources(sources, fetched):
         fingerprint.add(folder)
     return str(fingerprint)

@@ -4,7 +4,7 @@ import codecs
 import gzip
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import IO
 
 from benchhouse_ingest import limits
@@ -80,14 +80,12 @@ class RawFile:
             raise ReadError(f"it cannot be unpacked: {error}") from error
         except OSError as error:
             self.may_work_later = True
-            raise ReadError(f"it cannot be opened: {error.strerror or type(error).__name__}") from error
+            raise ReadError(f"it cannot be opened: {error.strerror or error}") from error
         return data.removeprefix(codecs.BOM_UTF8)
 
-    def _open(self) -> IO[bytes]:
+    def _open(self) -> AbstractContextManager[IO[bytes]]:
         if self.path.startswith("/"):
             return open(self.path, "rb")
-        import fsspec
+        from benchhouse_ingest.remote.s3 import open_object
 
-        # fsspec.open would read the name as a pattern.
-        stream: IO[bytes] = fsspec.filesystem(self.path.partition("://")[0]).open(self.path, "rb")
-        return stream
+        return open_object(self.path)

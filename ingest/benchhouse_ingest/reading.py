@@ -38,8 +38,8 @@ def short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def encoded_key(reader: Reader, key: Any) -> bytes:
-    return msgspec.msgpack.encode((reader.format, key), order="sorted")
+def encoded_key(format_name: str, key: Any) -> bytes:
+    return msgspec.msgpack.encode((format_name, key), order="sorted")
 
 
 def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
@@ -91,7 +91,7 @@ def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
 def _checked(reader: Reader, records: list[Record]) -> Iterator[CheckedRecord]:
     seen: Counter[bytes] = Counter()
     for record in records:
-        key = encoded_key(reader, record.key)
+        key = encoded_key(record.format or reader.format, record.key)
         seen[key] += 1
         # Equal rows of one file are separate runs.
         record_id = short_hash(key if seen[key] == 1 else key + str(seen[key]).encode())

@@ -56,6 +56,7 @@ class Record:
     file: RawFile  # the main one, if there are several
     is_folder: bool = False  # source_path is the file's folder
     stamp: str | None = None  # the tool's date or id. With one, the record outlives an overwritten file
+    format: str | None = None  # where it is not the reader's: one file can hold the runs of two tools
     unfinished_key: Any = None  # the key that the run had before its result was written, if that was another
 
 

@@ -21,6 +21,7 @@ def update(
     lake: Path,
     manifest: Manifest,
     sources: list[Source],
+    fetched: list[Folder],
     visit_key: str,
     *,
     restore: bool,
@@ -32,7 +33,7 @@ def update(
 
     def listed() -> Iterator[Folder]:
         count = 0
-        for folder in list_sources(sources):
+        for folder in list_sources(sources, fetched):
             fingerprint.add(folder)
             count += len(folder.files)
             progress("Listing files", count, None)

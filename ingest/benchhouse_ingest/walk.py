@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 CONFIG_NAMES = ("benchhouse.yml", "benchhouse.yaml")
 WORK_FOLDER = ".benchhouse"
-_NOT_ENTERED = frozenset(
+NOT_ENTERED = frozenset(
     ".git .hg .svn .cache .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .hypothesis "
     ".ipynb_checkpoints __pycache__ __MACOSX node_modules site-packages".split()
 )
-_MARKS_OF_OTHER_FOLDERS = frozenset(["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", WORK_FOLDER])
+MARKS_OF_OTHER_FOLDERS = frozenset(["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", WORK_FOLDER])
 _WAREHOUSE_PARTS = frozenset([WORK_FOLDER, "lake", "benchhouse.duckdb", "benchhouse.duckdb.wal", "report.html"])
-_PART_OF_PARENT = ".hydra"  # Hydra keeps a run's settings one folder down
+PART_OF_PARENT = ".hydra"  # Hydra keeps a run's settings one folder down
 
 # Name, size, a stamp that changes with the content, and why it cannot be read, if it cannot.
 Listed = tuple[str, int, int | str, str | None]
@@ -59,7 +59,7 @@ def _is_new(link: os.DirEntry[str], linked: list[str]) -> bool:
 def list_folder(path: str, *, is_root: bool = True) -> tuple[list[Listed], list[os.DirEntry[str]]]:
     with os.scandir(path) as scan:
         entries = {entry.name: entry for entry in scan}
-    if not _MARKS_OF_OTHER_FOLDERS.isdisjoint(entries):
+    if not MARKS_OF_OTHER_FOLDERS.isdisjoint(entries):
         if not is_root:
             return [], []
         if WORK_FOLDER in entries:
@@ -71,9 +71,9 @@ def list_folder(path: str, *, is_root: bool = True) -> tuple[list[Listed], list[
         try:
             if not entry.is_dir():
                 files.append(_listed(name, entry.stat()))
-            elif name == _PART_OF_PARENT:
+            elif name == PART_OF_PARENT:
                 files.extend((f"{name}/{inner[0]}", *inner[1:]) for inner in _files_only(entry.path))
-            elif name not in _NOT_ENTERED:
+            elif name not in NOT_ENTERED:
                 folders.append(entry)
         except OSError as error:
             files.append((name, 0, 0, f"it cannot be opened: {error.strerror}"))

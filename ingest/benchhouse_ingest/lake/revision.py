@@ -38,19 +38,21 @@ class _PartWriter:
         self._folder = folder
         self._drafts = drafts
         self._waiting: list[pa.RecordBatch] = []
+        self._waiting_bytes = 0
         self._writer: pq.ParquetWriter | None = None
         self._rows = 0
 
     def add(self, batch: pa.RecordBatch) -> None:
         self._waiting.append(batch)
-        if sum(waiting.nbytes for waiting in self._waiting) >= _ROW_GROUP_BYTES:
+        self._waiting_bytes += batch.get_total_buffer_size()
+        if self._waiting_bytes >= _ROW_GROUP_BYTES:
             self._write_row_group()
             if self._rows >= _PART_ROWS:
                 self.close()
 
     def _write_row_group(self) -> None:
         table = pa.Table.from_batches(self._waiting)
-        self._waiting = []
+        self._waiting, self._waiting_bytes = [], 0
         if self._writer is None:
             self._drafts.append(_draft_path(self._folder))
             self._writer = pq.ParquetWriter(self._drafts[-1].open("wb"), table.schema, compression="zstd")

@@ -9,7 +9,7 @@ from typing import IO, Any
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.remote.address import Address, joined
 from benchhouse_ingest.remote.selection import Listing, RemoteFile, as_listing, choose, config_paths_above
-from benchhouse_ingest.walk import _PART_OF_PARENT
+from benchhouse_ingest.walk import PART_OF_PARENT
 
 _READ_AHEAD_BYTES = 2**18  # most files are only looked at, and s3fs would fetch 50 MiB of each
 
@@ -64,7 +64,7 @@ def _entries(store: Any, address: Address) -> Iterator[dict[str, Any]]:
     if address.path and address.location.removeprefix("s3://") in found:
         folder = posixpath.dirname(address.location)
         yield from store.ls(folder, detail=True)
-        found = store.find(joined(folder, _PART_OF_PARENT), detail=True)
+        found = store.find(joined(folder, PART_OF_PARENT), detail=True)
     yield from found.values()
     for path in config_paths_above(address.path):
         with suppress(FileNotFoundError, PermissionError):  # a policy often grants one folder only

@@ -10,7 +10,7 @@ from benchhouse_ingest import limits
 from benchhouse_ingest.bundles import bundle_name
 from benchhouse_ingest.raw_file import plain_name
 from benchhouse_ingest.remote.address import Address, joined
-from benchhouse_ingest.walk import _MARKS_OF_OTHER_FOLDERS, _NOT_ENTERED, _PART_OF_PARENT, CONFIG_NAMES, Folder, Listed
+from benchhouse_ingest.walk import CONFIG_NAMES, MARKS_OF_OTHER_FOLDERS, NOT_ENTERED, PART_OF_PARENT, Folder, Listed
 
 _SUFFIXES = frozenset(".json .jsonl .ndjson .csv .tsv .md .sql .log .out .txt .bak .yml .yaml .npy".split())
 _UNMARKED_BYTES = 2**20  # without a suffix, a small file may be a tool's redirected output
@@ -27,7 +27,7 @@ class RemoteFile(NamedTuple):
         """Its folder, and its name there."""
         folder, name = posixpath.split(self.path)
         above, last = posixpath.split(folder)
-        return (above, f"{last}/{name}") if last == _PART_OF_PARENT else (folder, name)
+        return (above, f"{last}/{name}") if last == PART_OF_PARENT else (folder, name)
 
     @property
     def is_too_large(self) -> bool:
@@ -78,10 +78,10 @@ def _walk(files: list[RemoteFile], path: str) -> Iterator[RemoteFile]:
         joined(*parts[:depth])
         for _, parts in below
         for depth, part in enumerate(parts)
-        if depth and part in _MARKS_OF_OTHER_FOLDERS
+        if depth and part in MARKS_OF_OTHER_FOLDERS
     }
     for file, parts in below:
-        is_entered = _NOT_ENTERED.isdisjoint(parts[:-1]) and _PART_OF_PARENT not in parts[:-2]
+        is_entered = NOT_ENTERED.isdisjoint(parts[:-1]) and PART_OF_PARENT not in parts[:-2]
         if is_entered and marked.isdisjoint(folders_above(joined(*parts))):
             yield file
 

@@ -38,11 +38,10 @@ copies as (
     from runs
     inner join {{ ref('int_entries') }} as chosen on runs.entry_id = chosen.entry_id
     inner join {{ ref('int_entries') }} as other on runs.run_id = other.record_id
-    -- Aceso's rows include the tree that they lie in, and its ids cover its numbers.
-    where other.is_present
-        and not other.is_failed
-        and other.rows_hash != chosen.rows_hash
-        and runs.format not like 'aceso%'
+    where
+        other.is_present and not other.is_failed and other.rows_hash != chosen.rows_hash
+        -- The id of an undated run covers its numbers, and so does llama-bench's, whose outputs differ in detail only.
+        and chosen.stamp is not null and runs.format != 'llama_bench'
     group by runs.run_id
 )
 
