@@ -1,5 +1,11 @@
 {# The models of the throughput formats, and what each feeds. docs/adding-a-format.md explains the kinds. #}
 {% macro throughput_models() %}
     stg_llama_cpp_log: throughput settings
+    stg_llama_bench: throughput samples
+    stg_llama_batched_bench: throughput
+    stg_serving: throughput settings
+    stg_vllm_throughput: throughput settings
+    stg_vllm_latency: throughput samples
     find_prompt_counted_as_decode: findings
+    find_failed_requests: findings
 {% endmacro %}

@@ -30,12 +30,13 @@ def parse_json(data: bytes) -> Any:
         raise ReadError(cause, error.lineno) from error
 
 
-def json_objects(file: RawFile) -> Iterator[tuple[int, dict[str, Any]]]:
+def json_objects(file: RawFile, text: str | None = None) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each outermost object with its line: one per line, indented or in arrays, whatever text lies between them.
 
     An object that is cut off or damaged is left out with a note. If no object is whole, that is an error.
+    `text` is read in place of the file's own, for a tool whose JSON needs mending.
     """
-    text = file.text
+    text = file.text if text is None else text
     broken: list[tuple[int, str]] = []
     has_whole = False
     position, line, counted = 0, 1, 0
@@ -67,6 +68,13 @@ def _next_sibling(text: str, broken: re.Match[str]) -> int:
     same_first_key = r"\{\s*" + re.escape(broken[1] or '"')
     found = re.compile(f"{unindented}|{same_first_key}", re.M).search(text, broken.start() + 1)
     return found.start() if found else len(text)
+
+
+def has_json_numbers(start: bytes, *keys: str) -> bool:
+    """Whether the start of a file gives each key a number. A program that merely names the keys does not."""
+    return all(f'"{key}"'.encode() in start for key in keys) and all(
+        re.search(rf'"{key}"\s*:[\s\["]*(?:-?\d|NaN|-?Infinity)'.encode(), start) for key in keys
+    )
 
 
 def typed(value: Any, kind: type[T], line: int | None = None) -> T:

@@ -5,3 +5,8 @@ sources:
     tables:
       - name: llama_cpp_logs
       - name: bandwidth_points
+      - name: llama_bench_tests
+      - name: llama_batched_points
+      - name: serving_results
+      - name: vllm_throughputs
+      - name: vllm_latencies

@@ -1,0 +1,81 @@
+"""llama.cpp's two benchmark tools. People paste the tables of both into one document."""
+
+import re
+from collections.abc import Iterator
+
+from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.parsing.json_text import has_json_numbers
+from benchhouse_ingest.parsing.tables import has_columns
+from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.readers.llama_bench import batched, outputs
+from benchhouse_ingest.readers.llama_bench.batched import BatchedPoint
+from benchhouse_ingest.readers.llama_bench.markdown import has_table, markdown_tables
+from benchhouse_ingest.readers.llama_bench.single import LlamaBenchTest, record_of
+from benchhouse_ingest.records import Reader, Record, each_file
+
+_STARTUP_LOG = re.compile(rb"llama_model_loader: loaded meta data with \d")
+
+
+def _start(file: RawFile) -> bytes:
+    """With stderr in the file, loading the model can take more lines than the head holds."""
+    return file.data if _STARTUP_LOG.search(file.head) else file.head
+
+
+def _is_json(file: RawFile) -> bool:
+    return b'"build_commit"' in (start := _start(file)) and outputs.JSON_RECORD.search(start) is not None
+
+
+def _is_sql(file: RawFile) -> bool:
+    return b"avg_ts" in file.head and outputs.SQL_START.search(file.head_text) is not None
+
+
+def _is_csv(file: RawFile) -> bool:
+    return has_columns(file, *outputs.CSV_COLUMNS)
+
+
+def _has_tests(file: RawFile) -> bool:
+    return _is_json(file) or _is_sql(file) or _is_csv(file) or has_table(_start(file), outputs.MARKDOWN_COLUMNS)
+
+
+def _has_only_batched_points(file: RawFile) -> bool:
+    start = _start(file)
+    is_batched = has_json_numbers(start, "n_kv_max", "is_pp_shared") or has_table(start, batched.MARKDOWN_COLUMNS)
+    return is_batched and not _has_tests(file)
+
+
+def _read(file: RawFile) -> Iterator[Record]:
+    tables = markdown_tables(file, outputs.MARKDOWN_COLUMNS, batched.MARKDOWN_COLUMNS)
+    # `-o md -oe json 2>&1` writes each test twice; the machine-readable form says more.
+    if _is_json(file):
+        tests = outputs.from_json(file)
+    elif _is_sql(file):
+        tests = outputs.from_sql(file)
+    elif _is_csv(file):
+        tests = outputs.from_csv(file)
+    else:
+        tests = outputs.from_markdown(tables)
+    records = [record_of(fields, line, file) for line, fields in tests]
+    records += batched.records(file, tables)
+    if not records:
+        raise ReadError("it holds no result: the benchmark stopped before its first test ended")
+    yield from records
+
+
+READERS = [
+    Reader(
+        format="llama_bench",
+        description="llama-bench: json, jsonl, csv, md and sql",
+        version=1,
+        rows=(LlamaBenchTest, BatchedPoint),
+        recognises=_has_tests,
+        read=each_file(_read),
+    ),
+    Reader(
+        format=batched.FORMAT,
+        description="llama-batched-bench: md and jsonl",
+        version=1,
+        rows=(LlamaBenchTest, BatchedPoint),
+        recognises=_has_only_batched_points,
+        read=each_file(_read),
+    ),
+]
