@@ -105,7 +105,9 @@ def print_changes(relation: duckdb.DuckDBPyRelation) -> None:
     ]
     headings = {"date": "date", "commit": "new commit", **_NAMES, "phase": "phase", "metric": "metric"}
     headings |= {"base_value": "before", "new_value": "after", "change": "change", "interval": "interval"}
-    print_row_groups(table, lambda row: row["verdict"].capitalize(), headings | {"differs_by": "setup", "run_id": "run"})
+    print_row_groups(
+        table, lambda row: row["verdict"].capitalize(), headings | {"differs_by": "setup", "run_id": "run"}
+    )
 
 
 def changes_line(db: duckdb.DuckDBPyConnection, filters: Filters) -> str:

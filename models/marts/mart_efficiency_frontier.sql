@@ -33,8 +33,7 @@ described as (
         ) as in_words
     from points
     inner join {{ ref('int_runs') }} as runs on points.run_id = runs.run_id
-    left join
-        differences
+    left join differences
         on points.run_id = differences.run_id and points.comparison_group = differences.comparison_group
 )
 

@@ -69,9 +69,7 @@ select
     rate as speed,
     rate_name as speed_metric,
     nullif(list_extract([{{ latencies | join(', ') }}], choice), 0) as latency_s,
-    list_extract(
-        ['{{ latencies | join("', '") }}'], choice
-    ) as latency_metric,
+    list_extract({{ latencies }}, choice) as latency_metric,
     energy_j,
     energy_metric
 from counted

@@ -1,0 +1,91 @@
+"""A comparison for people: in the terminal, or as Markdown for a pull request."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TextIO
+
+from benchhouse.answers import verdicts_in_words
+from benchhouse.comparison.result import Comparison
+from benchhouse.display import Row, change_in_words, in_short
+from benchhouse.output import markdown_cell, write_markdown, write_table
+from benchhouse.summary import count_of
+from benchhouse.terminal import printable
+
+_WORK = {"model": "model", "workload": "work", "phase": "phase", "metric": "metric", "setup": "setup"}
+_CHANGE = {"base_value": "base", "new_value": "new", "change": "change", "interval": "interval", "verdict": "verdict"}
+_MOST_LISTED = 20
+
+
+class _Page:
+    def __init__(self, stream: TextIO, is_markdown: bool) -> None:
+        self._stream, self._is_markdown = stream, is_markdown
+
+    def text(self, text: str) -> None:
+        self._stream.write(f"{markdown_cell(text)}\n\n" if self._is_markdown else f"{printable(text)}\n")
+
+    def table(self, rows: Sequence[Row], headings: Mapping[str, str]) -> None:
+        used = [name for name in headings if any(row.get(name) is not None for row in rows)]
+        columns, cells = [headings[name] for name in used], [list(map(row.get, used)) for row in rows]
+        if self._is_markdown:
+            write_markdown(columns, cells, self._stream)
+        else:
+            write_table(columns, cells, self._stream, null="")
+        self._stream.write("\n")
+
+    def listing(self, title: str, rows: Sequence[Row], headings: Mapping[str, str]) -> None:
+        if rows:
+            cut = f", of which the first {_MOST_LISTED} (--format csv lists all)" if rows[_MOST_LISTED:] else ""
+            self.text(f"{title} ({len(rows):,}{cut}):")
+            self.table([_for_display(row) for row in rows[:_MOST_LISTED]], headings)
+
+
+def write_comparison(comparison: Comparison, stream: TextIO, *, is_markdown: bool) -> None:
+    page, changes = _Page(stream, is_markdown), comparison.changes
+    if changes:
+        page.text(f"From {comparison.base.name} to {comparison.new.name}: {headline(comparison)}")
+        # What every row has in common is said once.
+        common = [name for name in ("model", "workload") if len({row[name] for row in changes}) == 1 and changes[1:]]
+        if words := [changes[0][name] for name in common if changes[0][name]]:
+            page.text(f"All are of {'; '.join(words)}.")
+        headings = {name: heading for name, heading in _WORK.items() if name not in common}
+        page.table([_for_display(row) | change_in_words(row) for row in changes], headings | _CHANGE)
+    differences = [
+        {"name": name, "base": _some(bases), "new": _some(news)}
+        for name, (bases, news) in comparison.differences.items()
+    ]
+    page.listing("What differs between the sides", differences, {"name": "setting", "base": "base", "new": "new"})
+    for key, side in ("base", comparison.base), ("new", comparison.new):
+        unmatched = [row for row in comparison.unmatched if row["only_in"] == key]
+        page.listing(f"Only in {side.name}", unmatched, _WORK | {f"{key}_value": "value"})
+        failures = [row for row in comparison.failures if row["only_in"] == key]
+        page.listing(f"Failed in {side.name}", failures, {"model": "model", f"{key}_path": "path", "error": "error"})
+    for note in _notes(changes):
+        page.text(note)
+
+
+def headline(comparison: Comparison) -> str:
+    return f"{verdicts_in_words(Counter(row['verdict'] for row in comparison.changes))}."
+
+
+def _for_display(row: Row) -> Row:
+    return in_short(row) | {"phase": None if row.get("phase") == "run" else row.get("phase")}
+
+
+def _some(values: list[str]) -> str:
+    return "; ".join(values[:4]) + (f" and {len(values) - 4:,} more" if values[4:] else "")
+
+
+def _notes(changes: Sequence[Row]) -> list[str]:
+    notes = []
+    if any(row["change_low_pct"] is not None for row in changes):
+        notes.append("The intervals hold together with 99% confidence.")
+    if lone := sum(row["change_low_pct"] is None and row["verdict"] == "inconclusive" for row in changes):
+        notes.append(
+            f"No verdict on {count_of(lone, 'change')} without repeats. Dated runs of one setup count as repeats, "
+            "once a file or --label names their model and hardware."
+        )
+    if any(None in (row["base_repeats"], row["new_repeats"]) for row in changes):
+        notes.append("Some files give a spread but no count of repeats, so 5 were assumed.")
+    if any(row["model"] is None for row in changes):
+        notes.append("Where neither side names its model, it is taken to be the same.")
+    return notes
