@@ -1,0 +1,195 @@
+"""Takes absolute paths, user names, host names and secrets out of the text that leaves the warehouse."""
+
+import getpass
+import json
+import os
+import re
+import socket
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from benchhouse_ingest.parsing.privacy import base_name
+
+_SLASH = r"[/\\]+"
+_PART = r"""[^\s/\\'"`()<>\[\]{},;:|]+"""
+_ROOT = r"(?:file:/*|~[\w.-]*|[A-Za-z]:)?"
+_HOMES = r"(?:home\d*|Users)"
+# The folder after `Users` may be a full name, with spaces.
+_SPACED = rf"(?:(?<=Users[/\\]){_PART}(?: {_PART}){{1,2}}(?=[/\\]))"
+_PATH = re.compile(
+    # In quotes, or as a whole value, a path may hold spaces anywhere.
+    rf"""(?<=['"`]){_ROOT}{_SLASH}[\w.][^'"`\n]*(?=['"`])|\A{_ROOT}{_SLASH}[\w.][^'"`\n:,;]*\Z"""
+    rf"""|(?:(?<![^\s'"`=(\[{{<,;:|@])|(?<=-[ILo])|(?<=\s>))(?!(?<=:)//){_ROOT}(?:{_SLASH}(?=[\w.$@~-])(?:{_SPACED}|{_PART}))+[/\\]?"""
+)
+_HOME = re.compile(rf"(?:^|[/\\]){_HOMES}{_SLASH}({_SPACED}|{_PART})|(?<![\w.])~([A-Za-z][\w.-]*)/")
+_HOST = r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?"
+_OCTETS = r"(?:\.\d{1,3})"
+_HOSTS = re.compile(
+    rf"(?<![\w.+-])(?:(?:https?|wss?|tcp|grpcs?|ssh|s?ftp|nfs|smb|redis|ray|postgres\w*|mysql)://(?:[^/\s@]*@)?"
+    rf"(?P<in_url>{_HOST}|\[[\da-fA-F:]+\])"
+    rf"|(?P<user>[A-Za-z_][\w.-]*)@(?P<at>(?![0-9a-f]{{7,}}\b|v\d|main\b|latest\b|sha256)[A-Za-z][\w.-]*\w|\d+{_OCTETS}{{3}})"
+    rf"|(?P<with_port>[A-Za-z][\w-]*(?:\d|\.(?:com|org|net|edu|io))|[A-Za-z]\w*-[\w-]+|\d+{_OCTETS}{{3}}):\d{{4,5}}\b"
+    rf"|(?P<inside>{_HOST}\.(?:local|localdomain|internal|lan|corp|cluster|intranet))(?![\w.-]*\w)"
+    rf"|(?P<full>{_HOST}\.[\w-]+\.(?:com|org|net|edu|gov|ac\.[a-z]{{2}}))(?![\w.-]*\w)"
+    rf"|(?P<address>192\.168{_OCTETS}{{2}}|172\.(?:1[6-9]|2\d|3[01]){_OCTETS}{{2}}))"
+)
+# Any four numbers may be a version too, so they count only in a sentence.
+_ADDRESS = re.compile(rf"(?i)\b(?:to|from|at|on|address|addr|ip|peer)\W{{1,4}}(\d+{_OCTETS}{{3}})(?![\w.]*\w)")
+_KEYS = {
+    "host": re.compile(r"(?i)(?:\w+[_.-])?(?:host|host_?name|node|node_?name|master_addr)"),
+    "user": re.compile(r"(?i)(?:\w+[_.-])?(?:user|user_?name|login|logname)"),
+}
+_STATED = re.compile(
+    rf"(?i)\b(?P<key>host|host_?name|node_?name|master_addr|user|user_?name)"
+    rf"(?:\s*=\s*['\"]?|['\"]?\s*:\s*['\"]|\s+['\"]|\s*:\s*(?=[\w.-]+\s*(?:$|[\n,;)]))|:?\s+(?=[a-z][\w.-]*\d))(?P<name>{_HOST})"
+)
+_SECRET_KEY = r"(?:api[_-]?key|password|passwd|secret(?:_access_key|_key)?|(?:hf|auth|access|write)_token)"
+_SECRET = re.compile(
+    r"\b(?:hf_|ghp_)[A-Za-z0-9]{16,}|\bsk-[\w-]{20,}|\bAKIA[A-Z0-9]{16}\b|(?<=://)[^/\s@]+(?=@)|(?<=Bearer )[\w.~+/=-]+"
+    rf"|(?i:(?P<key>(?:{_SECRET_KEY}|\btoken)=)[^\s&,;]+)"
+)
+_PUBLIC_HOST = re.compile(
+    r"(?:.*\.)?(?:huggingface\.co|hf\.co|github\.com|pytorch\.org|nvidia\.com|python\.org|mlcommons\.org|arxiv\.org)"
+)
+# These name nobody, and are words or devices that results speak of.
+_COMMON = re.compile(
+    r"root|users?|admin|ubuntu|runner|guest|shared|public|default|unknown|none|null|true|false|localhost|host|node"
+    r"|server|tests?|dev|app|data|main|models?|results?|runs?|bench|benchmarks?|cpu|gpu|cuda|docker|linux|debian"
+    r"|(?:rtx|gtx|mi|g[bh]|[abhlptv])-?\d+[a-z]?|[\d.]{1,6}|.{1,2}"
+)
+
+
+def _kind_of_key(key: str) -> str | None:
+    return next((kind for kind, pattern in _KEYS.items() if pattern.fullmatch(key)), None)
+
+
+def _any_word(names: Iterable[str]) -> re.Pattern[str]:
+    choices = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name)))) or "(?!)"
+    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.I)
+
+
+def _json(text: str) -> Any:
+    if text[:1] in ("{", "[", '"'):
+        with suppress(ValueError, RecursionError):
+            return json.loads(text)
+    return None
+
+
+class Scrubber:
+    """First it learns names, from where they are plain to see. Then it hides them wherever they stand."""
+
+    # Text that holds none of this has nothing to learn from. DuckDB and Python read both patterns alike.
+    MAY_TEACH = r"(?i)home|user|host|node|login|logname|addr|[@~]|:\d{4}|://|\.[a-z]+\.[a-z]|\.(loc|int|lan|corp|clus)|\d\.\d+\.\d+\.\d"
+
+    def __init__(self, keep: Iterable[str] = (), models: Iterable[str] = ()) -> None:
+        self._keep = {name.lower() for name in keep}
+        self._kinds: dict[str, str] = {}
+        self._names: re.Pattern[str] | None = None
+        self._models = [model.lower().split("/") for model in models if re.fullmatch(r"\w[\w.-]*/[\w.-]+", model)]
+        self._spared: set[str] = set()
+        self.hidden: dict[str, str] = {}  # each name that was met, and what stands for it
+        with suppress(OSError, KeyError):
+            self._add("user", getpass.getuser())
+        self._add("user", os.path.basename(os.path.expanduser("~")))
+        self._add("host", socket.gethostname())
+
+    def _add(self, kind: str, name: str) -> None:
+        name = name.strip().lower()
+        if name in self._keep or _COMMON.fullmatch(name) or _PUBLIC_HOST.fullmatch(name) or len(name) > 255:
+            return
+        self._kinds.setdefault(name, kind)
+        self._names = None
+        first, dot, _ = name.partition(".")
+        if kind == "host" and dot and (re.match(r"[a-z].*[\d-]", first) or name == socket.gethostname().lower()):
+            self._add(kind, first)
+
+    def learn(self, text: str, key: str = "") -> None:
+        """`key` is the name of the column or setting that holds the text."""
+        if (document := _json(text)) is not None:
+            return self._learn_document(document, key)
+        if kind := _kind_of_key(key):
+            self._add(kind, text)
+        for home in _HOME.finditer(text):
+            self._add("user", (home[1] or home[2]).rstrip("."))
+        for found in _HOSTS.finditer(text):
+            for group, name in found.groupdict().items():
+                if name:
+                    self._add("user" if group == "user" else "host", name)
+        for address in _ADDRESS.findall(text):
+            self._add("host", address)
+        for stated in _STATED.finditer(text):
+            self._add(_kind_of_key(stated["key"]) or "host", stated["name"])
+
+    def _learn_document(self, value: Any, key: str) -> None:
+        if isinstance(value, dict):
+            for name, inner in value.items():
+                self.learn(name)
+                self._learn_document(inner, name)
+        elif isinstance(value, list):
+            for inner in value:
+                self._learn_document(inner, key)
+        elif isinstance(value, str):
+            self.learn(value, key)
+
+    @staticmethod
+    def names_someone(column: str) -> bool:
+        return _kind_of_key(column) is not None
+
+    def _pattern(self) -> re.Pattern[str]:
+        if self._names is None:
+            private = _any_word(self._kinds)
+            # A host called falcon must not rename tiiuae/falcon-7b, which anyone can look up.
+            self._spared = {
+                spelling
+                for organisation, name in self._models
+                if private.search(name) and not private.search(organisation) and name not in self._kinds
+                for spelling in (f"{organisation}/{name}", name)
+            }
+            self._names = _any_word({*self._kinds, *self._spared})
+        return self._names
+
+    @property
+    def may_change(self) -> str:
+        """A pattern for Arrow: text that does not match is left as it is, which spares Python most cells."""
+        names = (re.sub(r"[^a-z0-9]", ".", name) for name in self._kinds)
+        return "(?i)" + "|".join([r"[/\\=]|hf_|ghp_|sk-|akia|bearer|key|passw|secret|token", *names])
+
+    def scrub(self, text: str) -> str:
+        if (document := _json(text)) is not None:
+            scrubbed = self._scrub_document(document)
+            return text if scrubbed == document else json.dumps(scrubbed, ensure_ascii=False, separators=(",", ":"))
+        return self._pattern().sub(self._stand_in, self._without_paths(text))
+
+    def scrub_name(self, name: str) -> str:
+        """For a key or a column. Only a whole name counts: a user called max must not rename max_new_tokens."""
+        return self.scrub(name) if name.lower() in self._kinds or not name.isidentifier() else name
+
+    def _scrub_document(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            scrubbed = {}
+            for key, inner in value.items():
+                name = self.scrub_name(key)
+                while name in scrubbed:  # two paths may end alike
+                    name += "_"
+                is_secret = isinstance(inner, str) and re.fullmatch(rf"(?i)token|.*{_SECRET_KEY}", key)
+                scrubbed[name] = "***" if is_secret else self._scrub_document(inner)
+            return scrubbed
+        if isinstance(value, list):
+            return [self._scrub_document(inner) for inner in value]
+        return self.scrub(value) if isinstance(value, str) else value
+
+    @staticmethod
+    def _without_paths(text: str) -> str:
+        text = _SECRET.sub(lambda secret: f"{secret['key'] or ''}***", text)
+        return _PATH.sub(lambda path: f".../{base_name(path[0])}", text)
+
+    def _stand_in(self, found: re.Match[str]) -> str:
+        """Different names stay different, so that rows that were apart are not joined."""
+        name = found[0].lower()
+        if name in self._spared:
+            return found[0]
+        if name not in self.hidden:
+            kind = self._kinds.get(name, "user")
+            self.hidden[name] = f"<{kind}-{1 + sum(other.startswith(f'<{kind}') for other in self.hidden.values())}>"
+        return self.hidden[name]

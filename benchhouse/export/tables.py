@@ -1,0 +1,139 @@
+"""The layout `tables`: a Parquet file and a config of the dataset card for each table."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+import duckdb
+import pyarrow as pa
+
+from benchhouse import project
+from benchhouse.export.columns import learn_names
+from benchhouse.export.draft import Draft
+from benchhouse.export.parquet import write_parquet
+from benchhouse.export.privacy import Scrubber
+from benchhouse.export.selection import Selection, quoted
+from benchhouse.output import markdown_cell
+from benchhouse_ingest.errors import BenchhouseError
+
+# By the end of a column's name. The first that fits counts.
+_UNITS = {
+    "wh_per_1000_queries": "Wh per 1,000 queries",
+    "j_per_token": "J per token",
+    "tokens_per_j": "tokens per J",
+    "tflops_per_device": "TFLOP/s per device",
+    "bytes_per_s": "bytes per s",
+    "tokens_per_s": "tokens per s",
+    "samples_per_s": "samples per s",
+    "requests_per_s": "requests per s",
+    "per_kwh": "per kWh",
+    "per_hour": "per hour",
+    "per_s": "per s",
+} | {"wh": "Wh", "w": "W", "j": "J", "s": "s", "ms": "ms", "bytes": "bytes", "pct": "%", "mhz": "MHz", "kg": "kg"}
+_NARROWED = (
+    "Only some runs were exported. Ranks, stars, group sizes and shares of the best were computed among all runs of "
+    "the warehouse."
+)
+
+
+class _Table(NamedTuple):
+    name: str
+    description: str
+    column_descriptions: list[str | None]
+    is_ours: bool
+
+
+def draft_tables(
+    db: duckdb.DuckDBPyConnection, draft: Draft, picked: Sequence[str], selection: Selection, scrubber: Scrubber
+) -> None:
+    relations = {}
+    tables = _tables(db, picked)
+    for table in tables:
+        relation = db.sql(f"from {quoted(table.name)}")
+        if condition := selection.condition(table.name, relation.columns):
+            relations[table.name] = db.sql(f"from {quoted(table.name)} where {condition}")
+            learn_names(relations[table.name], scrubber)
+        elif picked:
+            raise BenchhouseError(f"{table.name} has no run_id, so --source and --label cannot narrow it")
+        else:
+            draft.notes.append(f"{table.name} is left out: it has no run_id to narrow it by.")
+    overview, sections = [], []
+    for table in (table for table in tables if table.name in relations):
+        config = re.sub(r"\W", "_", scrubber.scrub_name(table.name), flags=re.ASCII)
+        if config.lower() in map(str.lower, draft.configs):
+            raise BenchhouseError(f"{table.name} and another table would both be exported as {config}; rename one")
+        path = draft.configs[config] = f"data/{config}.parquet"
+        schema, draft.rows[path] = write_parquet(relations[table.name], draft.new_file(path), scrubber)
+        description = _prose(table.description, table, scrubber)
+        overview.append(f"| `{config}` | {draft.rows[path]:,} | {description.partition('. ')[0].rstrip('.')} |")
+        sections += [f"### {config}", description, _column_table(table, schema, scrubber)]
+    parts = [
+        "## Tables",
+        "Benchmark results, exported by benchhouse. Each table is a config. A missing value is NULL, never 0. "
+        "A column's name ends in its unit, and `run_id` joins the tables.",
+        _NARROWED if selection.is_narrowed else "",
+        "\n".join(["| table | rows | holds |", "| --- | ---: | --- |", *overview]),
+        _first_query(draft),
+        *sections,
+    ]
+    draft.card_text = "\n\n".join(filter(None, parts))
+
+
+def _tables(db: duckdb.DuckDBPyConnection, picked: Sequence[str]) -> list[_Table]:
+    """By default our dimensions, facts and marts. A user's table leaves only when it is asked for."""
+    models = {PurePath(path).stem for path in project.own_files()}
+    in_main = "database_name = 'benchhouse' and schema_name = 'main'"
+    listed = db.sql(f"""
+        select table_name, coalesce(any_value(tables.comment), ''), list(columns.comment order by column_index)
+        from (
+            select table_name, comment from duckdb_tables() where {in_main}
+            union all
+            select view_name, comment from duckdb_views() where {in_main}
+        ) as tables
+        left join (from duckdb_columns() where {in_main}) as columns using (table_name)
+        group by table_name order by table_name
+    """).fetchall()
+    tables = {name.lower(): _Table(name, about, columns, name in models) for name, about, columns in listed}
+    if unknown := [name for name in picked if name.lower() not in tables]:
+        names = ", ".join(table.name for table in tables.values())
+        raise BenchhouseError(f"there is no table {unknown[0]}. The tables are: {names}")
+    if picked:
+        return [table for name, table in tables.items() if name in map(str.lower, picked)]
+    return [table for name, table in tables.items() if table.is_ours and name.startswith(("dim_", "fct_", "mart_"))]
+
+
+def _prose(text: str, table: _Table, scrubber: Scrubber) -> str:
+    """Our descriptions are Markdown. A user's stay text."""
+    if table.is_ours:
+        return " ".join(text.split()).replace("|", r"\|")
+    scrubber.learn(text)
+    return markdown_cell(scrubber.scrub(text))
+
+
+def _column_table(table: _Table, schema: pa.Schema, scrubber: Scrubber) -> str:
+    lines = ["| column | type | unit | description |", "| --- | --- | --- | --- |"]
+    descriptions = [*table.column_descriptions, *[None] * len(schema)]  # a view may have gained columns
+    for field, description in zip(schema, descriptions, strict=False):
+        is_number = pa.types.is_floating(field.type) or pa.types.is_integer(field.type)
+        unit = next((unit for end, unit in _UNITS.items() if f"_{field.name}".endswith(f"_{end}")), "")
+        cells = markdown_cell(field.name), markdown_cell(str(field.type)), unit if is_number else ""
+        lines.append(f"| {' | '.join(cells)} | {_prose(description or '', table, scrubber)} |")
+    return "\n".join(lines)
+
+
+def _first_query(draft: Draft) -> str:
+    filled = [config for config, path in draft.configs.items() if draft.rows[path]] or list(draft.configs)
+    rankings = [config for config in filled if config in ("mart_energy_ranking", "mart_throughput_ranking")]
+    config = (rankings or filled)[0]
+    query = f"select * from '{draft.configs[config]}' limit 10"
+    if rankings:
+        query = (
+            f"select comparison_group, rank, model, hardware\nfrom '{draft.configs[config]}'\n"
+            "order by comparison_group, rank\nlimit 10"
+        )
+    return (
+        f"Start in this folder, with DuckDB:\n\n```sql\n{query};\n```\n\n"
+        "Or with `datasets`, where the repository's name may replace the dot:\n\n"
+        f'```python\nfrom datasets import load_dataset\n\ntable = load_dataset(".", "{config}", split="train")\n```'
+    )
