@@ -11,7 +11,13 @@ from benchhouse_ingest.labels import label_key
 from benchhouse_ingest.lake.views import sql_text
 from benchhouse_ingest.sources import absolute
 
-_LABEL_COLUMNS = {"model": "model", "hardware": "hardware", "task": "task", "config": "config_name", "scope": "scope_id"}
+_LABEL_COLUMNS = {
+    "model": "model",
+    "hardware": "hardware",
+    "task": "task",
+    "config": "config_name",
+    "scope": "scope_id",
+}
 _SHARED_KEYS = ("series_id", "scope_id", "machine_id")
 _SUMMARY_KEYS = ("study", "predictor", "model_family", "hardware", "metric")
 

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 import httpx2
 from huggingface_hub import HfApi, RepoFile, constants, errors, get_token
 from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils import disable_progress_bars
+from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.remote.selection import RemoteFile

@@ -1,0 +1,1 @@
+"""Experiment scopes: a machine, an input shape, a dtype and a commit, under which timings are filed."""
