@@ -6,6 +6,10 @@
     stg_serving: throughput settings
     stg_vllm_throughput: throughput settings
     stg_vllm_latency: throughput samples
+    stg_mlperf: throughput
+    stg_mlperf_energy: energy
+    stg_mlperf_hardware: settings
     find_prompt_counted_as_decode: findings
     find_failed_requests: findings
+    find_mlperf_doubts: findings
 {% endmacro %}

@@ -10,3 +10,6 @@ sources:
       - name: serving_results
       - name: vllm_throughputs
       - name: vllm_latencies
+      - name: mlperf_results
+      - name: mlperf_power
+      - name: mlperf_systems
