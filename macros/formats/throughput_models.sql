@@ -1,6 +1,7 @@
 {# The models of the throughput formats, and what each feeds. docs/adding-a-format.md explains the kinds. #}
 {% macro throughput_models() %}
     stg_llama_cpp_log: throughput settings
+    stg_bandwidth: bandwidth
     stg_llama_bench: throughput samples
     stg_llama_batched_bench: throughput
     stg_serving: throughput settings

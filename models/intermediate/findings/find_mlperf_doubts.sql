@@ -8,7 +8,7 @@ select
     'short_run' as check_name,
     'warning' as severity,
     printf(
-        'VALID says little here: the run had to last only %g s, where submissions last 600 s (60 s before 2021)',
+        'VALID says little here: the run had to last only %g s, where submissions last minutes',
         results.min_duration_ms / 1000
     ) as message,
     {{ to_seconds('results.min_duration_ms', "'ms'") }} as reported_value

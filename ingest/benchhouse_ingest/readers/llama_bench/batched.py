@@ -119,4 +119,4 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
             settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),
         )
         row = BatchedPoint(*msgspec.structs.astuple(point)[: len(BatchedPoint.__struct_fields__)])
-        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, row], file)
+        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, row], file, format=FORMAT)

@@ -12,7 +12,7 @@ from benchhouse_ingest.readers.mlperf.summary import BANNER, MlperfResult, read_
 from benchhouse_ingest.readers.mlperf.system import SYSTEM_READER
 from benchhouse_ingest.records import Reader, Record, Row, Run, settings_json
 
-_POWER = "spl.txt"
+_SUMMARY, _POWER = "mlperf_log_summary.txt", "spl.txt"
 _LOG_NAME = re.compile(r"(.*)mlperf_log_(?:summary|detail)(.*)\.txt")  # LoadGen takes a prefix and a suffix
 
 
@@ -24,6 +24,8 @@ def _group(name: str) -> str | None:
 
 
 def _recognises(file: RawFile) -> bool:
+    if file.name == _SUMMARY and not file.head.strip(b"=\r\n\0"):
+        return True  # LoadGen makes the file when it starts, and fills it when it ends
     return b"MLPerf Results Summary" in file.head and BANNER.search(file.head_text) is not None
 
 

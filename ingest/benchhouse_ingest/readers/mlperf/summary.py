@@ -87,6 +87,8 @@ def read_summaries(file: RawFile) -> Iterator[MlperfResult]:
     else:
         text = f"{text}\n{last}"
     banners = list(BANNER.finditer(text))
+    if not banners:
+        raise ReadError("it holds no summary: the run stopped before its end")
     for banner, end in zip(banners, [*(later.start() for later in banners[1:]), len(text)], strict=True):
         yield _result(text[banner.end() : end], text.count("\n", 0, banner.end()) + 1)
 
