@@ -1,6 +1,9 @@
+import csv
 import gzip
 import json
+import re
 import statistics
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -13,7 +16,9 @@ REAL = Path(__file__).parent / "written_by_llama_cpp"
 OUTPUTS = ["json", "jsonl", "csv", "md", "sql"]
 HEADER = "| model | size | params | backend | ngl | test | t/s |\n| --- | --: | --: | --- | --: | --: | --: |\n"
 ROW = "| llama 8B Q4_0 | 4.50 GiB | 8.03 B | CUDA | 99 | tg128 | 120.50 ± 0.25 |\n"
-BATCHED = "| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n|--|--|--|--|--|--|--|--|--|--|\n"
+BATCHED = (
+    "| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n|--|--|--|--|--|--|--|--|--|--|\n"
+)
 
 
 def real(name):
@@ -141,10 +146,22 @@ def test_a_cut_file_keeps_its_whole_tests_under_their_ids(tmp_path, name):
         assert "cut off" in cut.notes[0]
 
 
+def test_a_csv_file_that_a_spreadsheet_saved(tmp_path):
+    rows = list(csv.reader(real("bench.csv").splitlines()))
+    european = str.maketrans(".,", ",.")
+
+    def shown(cell):
+        return f"{Decimal(cell):,}".translate(european) if re.fullmatch(r"[\d.]+", cell) else cell
+
+    saved = "My runs\n\n" + "".join(";".join(map(shown, row)) + "\n" for row in [map(str.upper, rows[0]), *rows[1:]])
+    assert Read(tmp_path, "saved.csv", saved).rows == Read(tmp_path, "clean.csv", real("bench.csv")).rows != []
+
+
 @pytest.mark.parametrize(
     ("changes", "model", "hardware"),
     [
         ({"model_filename": "C:\\Users\\ann\\big-00001-of-00003.gguf", "gpu_info": "A40, A40"}, "big", "2x A40"),
+        ({"gpu_info": "A40, ann-pc:50052", "devices": "CUDA0/RPC[ann-pc:50052]"}, "tiny", "A40 + RPC"),
         ({"gpu_info": "A40, T4", "split_mode": "none", "main_gpu": 1}, "tiny", "T4"),
         ({"gpu_info": "A40", "devices": "none", "cpu_info": "OpenBLAS, Xeon  "}, "tiny", "Xeon"),
         ({"model_filename": "/home/ann/ggml-model-q4_0.gguf", "cpu_info": "CPU"}, "llama ?B all F32", None),

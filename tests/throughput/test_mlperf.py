@@ -123,7 +123,9 @@ def test_doubts(built):
 
 
 def test_a_broken_power_log_does_not_take_the_result_with_it(built):
-    assert "line 1: the time should be like" in built.value("select message from source_files where status = 'rejected'")
+    assert "line 1: the time should be like" in built.value(
+        "select message from source_files where status = 'rejected'"
+    )
     assert built.value("select tokens_per_s from mart_throughput_ranking where hardware = 'broken'") == 1000
 
 

@@ -1,5 +1,6 @@
 """JSON, with the NaN and Infinity that Python tools write."""
 
+import functools
 import json
 import re
 from collections.abc import Iterator
@@ -9,8 +10,10 @@ import msgspec
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.records import Row
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Row)
 
 _OBJECT = re.compile(r'\{\s*(?:("[^"\n]*")\s*:|(?:"[^"\n]*"?\s*)?\Z)')
 _DECODER = json.JSONDecoder()
@@ -83,3 +86,13 @@ def typed(value: Any, kind: type[T], line: int | None = None) -> T:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
         raise ReadError(f"a field is missing or of the wrong type: {error}", line) from error
+
+
+def typed_row(fields: dict[str, Any], kind: type[R], line: int | None = None) -> R:
+    """A lake row from the fields that bear its names."""
+    return kind(*msgspec.structs.astuple(typed(fields, _by_name(kind), line)))
+
+
+@functools.cache
+def _by_name(kind: type[Row]) -> type[msgspec.Struct]:
+    return msgspec.defstruct(kind.__name__, [], bases=(kind,), array_like=False)

@@ -38,8 +38,8 @@ def _rows(file: RawFile) -> list[tuple[int, list[str]]]:
     delimiter = next((mark for mark in ";\t|" if re.search(rf"^\"?[\d.,]+\"? *\{mark}", file.text, re.M)), ",")
     rows = [(line, [cell for cell in cells if cell]) for line, cells in split_rows(file.text, delimiter)]
     line, last = rows[-1]
-    if not file.text.endswith(("\n", "\r")) and last[0][0].isdigit():
-        earlier = [cells[1] for _, cells in rows[-200:-1] if len(cells) == 2 and cells[0][0].isdigit()]
+    if not file.text.endswith(("\n", "\r")) and _NUMBER.fullmatch(last[0]):
+        earlier = [cells[1] for _, cells in rows[-200:-1] if len(cells) == 2 and _NUMBER.fullmatch(cells[0])]
         if len(last) < 2 or is_cut_number(last[1], earlier):
             file.notes.append(cut_line_note(line))
             rows.pop()

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.json_text import typed_row
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.parsing.stamps import find_stamp
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _FOLDER = re.compile(r"(?P<above>.*)/(?P<name>(\d+)-(-?\d+)-(\d+)-(?P<model>[^/]+))")
-_START = re.compile(rb"^binary: \S+\r?\n\s*build_commit: ", re.M)
+_START = re.compile(rb"^binary: [^\n]+\n\s*build_commit: ", re.M)
 _INPUTS, _TIMINGS = b"\n# User Inputs #", b"\n# Timings #"
 _COUNTS = ("n_p_eval", "t_p_eval_us", "n_eval", "t_eval_us", "n_sample", "t_sample_us", "t_load_us")
 _SWITCHES = ("numa", "mlock", "no_mmap", "memory_f32", "flash_attn", "no_mul_mat_q", "low_vram", "ignore_eos")
@@ -48,10 +48,6 @@ class LlamaCppLog(Row):
     numa: bool | None = None
 
 
-class _Fields(LlamaCppLog, array_like=False):
-    """The same fields, by name."""
-
-
 def _values(pattern: re.Pattern[bytes], data: bytes, start: int, end: int) -> dict[str, str]:
     """The last occurrence of a key wins, as --alias can forge an earlier one."""
     found = pattern.findall(data, start, end)
@@ -73,14 +69,14 @@ def _read(file: RawFile) -> Iterator[Record]:
         timings.pop(cut.partition(b":")[0].decode(errors="replace"), None)  # its number may lack digits
     if absent := [key for key in _COUNTS[:4] if key not in timings]:
         raise ReadError(f"the timings lack {absent[0]}", last_line)
-    log = typed(timings | inputs, _Fields)
+    log = typed_row(timings | inputs, LlamaCppLog)
 
     model_file = base_name(inputs.get("model", ""))
     file_model = re.sub(r"\.(gguf|bin)$", "", model_file) or None
     folder = _FOLDER.fullmatch(file.folder)
     settings: dict[str, Any] = {name: getattr(log, name) for name in _NUMBERS}
-    settings |= {name: True for name in _SWITCHES if inputs.get(name) == "true"}
-    settings |= {key.removeprefix("cpu_has_"): True for key, value in build.items() if value == "true"}
+    settings |= {name: True for name in _SWITCHES if inputs.get(name, "").lower() == "true"}
+    settings |= {key.removeprefix("cpu_has_"): True for key, value in build.items() if value.lower() == "true"}
     settings |= {"model_file": model_file, "model_type": build.get("model_desc")}
     stamp = build.get("time")
     run = Run(
@@ -100,8 +96,7 @@ def _read(file: RawFile) -> Iterator[Record]:
         folder["name"] if folder and folder["name"] != own_folder else None,
         str(named_at) if named_at and named_at != run.started_at else None,
     )
-    row = LlamaCppLog(*(getattr(log, name) for name in LlamaCppLog.__struct_fields__))
-    yield Record(key, [run, row], file, stamp=stamp)
+    yield Record(key, [run, log], file, stamp=stamp)
 
 
 READERS = [

@@ -1,6 +1,5 @@
 """llama.cpp's two benchmark tools. People paste the tables of both into one document."""
 
-import re
 from collections.abc import Iterator
 
 from benchhouse_ingest.errors import ReadError
@@ -13,12 +12,13 @@ from benchhouse_ingest.readers.llama_bench.markdown import has_table, markdown_t
 from benchhouse_ingest.readers.llama_bench.single import LlamaBenchTest, record_of
 from benchhouse_ingest.records import Reader, Record, each_file
 
-_STARTUP_LOG = re.compile(rb"llama_model_loader: loaded meta data with \d")
+_LONGEST_STARTUP_LOG = 4 * 2**20
 
 
 def _start(file: RawFile) -> bytes:
     """With stderr in the file, loading the model can take more lines than the head holds."""
-    return file.data if _STARTUP_LOG.search(file.head) else file.head
+    is_log = file.size <= _LONGEST_STARTUP_LOG and b"llama_model_loader: " in file.head
+    return file.data if is_log else file.head
 
 
 def _is_json(file: RawFile) -> bool:

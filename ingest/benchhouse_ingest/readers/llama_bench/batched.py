@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from benchhouse_ingest.parsing.json_text import json_objects, typed
+from benchhouse_ingest.parsing.json_text import json_objects, typed, typed_row
 from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.llama_bench.context import Context, device_names
@@ -28,7 +28,6 @@ _JSON_NAMES = {
     "t s": "t",
     "s t/s": "speed",
 }
-_SETTINGS = ("n_kv_max", "n_batch", "n_ubatch", "flash_attn", "n_gpu_layers", "n_threads", "n_threads_batch")
 _C_NON_FINITE = re.compile(r"(?<=\": )-?(?:nan(?:\(ind\))?|inf)(?=[,}])")  # printf's, where a phase had no tokens
 
 
@@ -47,7 +46,7 @@ class BatchedPoint(Row):
     is_tg_separate: bool | None = None
 
 
-class _Fields(BatchedPoint, array_like=False):
+class _Tuning(msgspec.Struct):
     n_kv_max: Int | None = None
     n_batch: Int | None = None
     n_ubatch: Int | None = None
@@ -57,7 +56,7 @@ class _Fields(BatchedPoint, array_like=False):
     n_threads_batch: Int | None = None
 
 
-_Points = Iterator[tuple[Context, _Fields]]
+_Points = Iterator[tuple[Context, BatchedPoint, _Tuning]]
 
 
 def _from_markdown(tables: list[MarkdownTable]) -> _Points:
@@ -69,12 +68,12 @@ def _from_markdown(tables: list[MarkdownTable]) -> _Points:
                 fields: dict[str, Any] = dict(table.context.settings)
                 for column, name in _JSON_NAMES.items():
                     fields[name] = parse_number(cells.get(column, "").removesuffix("(ind)"), marks, column, line)
-                points.append(typed(fields, _Fields, line))
+                points.append(typed_row(fields, BatchedPoint, line))
             is_shared = any(map(_proves_shared_prompt, points))
             for point in points:
                 if point.is_pp_shared is None:  # the table was pasted without the line above it
                     point.is_pp_shared = is_shared
-                yield table.context, point
+                yield table.context, point, typed(dict(table.context.settings), _Tuning)
 
 
 def _proves_shared_prompt(point: BatchedPoint) -> bool:
@@ -93,7 +92,7 @@ def _from_json(file: RawFile) -> _Points:
             context = context.after(between)
         seen = line
         if "is_pp_shared" in fields:
-            yield context, typed(fields, _Fields, line)
+            yield context, typed_row(fields, BatchedPoint, line), typed(fields, _Tuning, line)
 
 
 def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
@@ -101,8 +100,8 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
     sweeps: Counter[Any] = Counter()
     current: Any = None
     measured: set[tuple[int, int, int]] = set()
-    for context, point in points:
-        settings: dict[str, Any] = {name: getattr(point, name) for name in _SETTINGS}
+    for context, point, tuning in points:
+        settings = msgspec.structs.asdict(tuning)
         settings |= {"is_pp_shared": point.is_pp_shared or None, "is_tg_separate": point.is_tg_separate or None}
         # The tool names no model, so a sweep that starts over may be of another: it gets a number of its own.
         setup = (context.model, context.devices, settings_json(settings))
@@ -118,5 +117,4 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
             batch_size=point.pl,
             settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),
         )
-        row = BatchedPoint(*msgspec.structs.astuple(point)[: len(BatchedPoint.__struct_fields__)])
-        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, row], file, format=FORMAT)
+        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, point], file, format=FORMAT)

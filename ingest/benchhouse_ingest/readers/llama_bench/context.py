@@ -26,7 +26,7 @@ def model_name(path: str) -> str | None:
 
 
 def device_names(names: Iterable[str]) -> str | None:
-    counts = Counter(name.strip() for name in names if name.strip())
+    counts = Counter(" ".join(name.split()) for name in names if name.strip())
     return " + ".join(f"{count}x {name}" if count > 1 else name for name, count in counts.items()) or None
 
 

@@ -25,8 +25,7 @@ class MarkdownTable:
 
 
 def has_table(start: bytes, columns: Collection[str]) -> bool:
-    lowered = start.lower()
-    if b"t/s" not in lowered or b"|" not in lowered:
+    if b"|" not in start or b"t/s" not in (lowered := start.lower()):
         return False
     lines = (line.decode(errors="replace") for line in lowered.splitlines() if b"t/s" in line)
     return any(set(columns) <= set(_names(line)) for line in lines)

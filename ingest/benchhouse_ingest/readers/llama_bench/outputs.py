@@ -21,7 +21,7 @@ CSV_COLUMNS = ("build_commit", "n_prompt", "n_gen", "avg_ts")
 MARKDOWN_COLUMNS = ("model", "test", "t/s")
 
 _INSERT = re.compile(r"INSERT INTO \w+ ?\(([^()]*)\)\s*VALUES\s*\(\s*'(.*)'\s*\)\s*;", re.I | re.S)
-_CSV_NUMBERS = ("build_number", "model_size", "model_n_params", "avg_ns", "avg_ts", "stddev_ts", "n_prompt", "n_gen")
+_CSV_NUMBER = re.compile(r"n_(?:prompt|gen|depth|u?batch)|(?:avg|stddev)_[nt]s|build_number|model_(?:size|n_params)")
 _TEST = re.compile(r"(?:pp ?(?P<n_prompt>\d+))?\+?(?:tg ?(?P<n_gen>\d+))?(?: ?@ ?d(?P<n_depth>\d+))?", re.I)
 _PLUS_MINUS = re.compile(r"\s*(?:\+/?-|[^\x00-\x7f]+|\?+)\s*")  # consoles garble the sign
 _SIZE = re.compile(r"([\d.,]+) ?([MG])iB", re.I)
@@ -63,7 +63,7 @@ def from_csv(file: RawFile) -> Tests:
     table = Table(file, *CSV_COLUMNS)
     for row in table.rows:
         fields: dict[str, Any] = {re.sub(r"[\s-]+", "_", name.lower()): row.text(name) for name in table.columns}
-        yield row.line, fields | {name: row.number(name) for name in _CSV_NUMBERS}
+        yield row.line, fields | {name: row.number(name) for name in fields if _CSV_NUMBER.fullmatch(name)}
 
 
 def from_sql(file: RawFile) -> Tests:

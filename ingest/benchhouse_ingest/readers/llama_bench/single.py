@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.json_text import typed, typed_row
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.llama_bench.context import device_names, model_name
@@ -34,6 +34,7 @@ _OLD_BACKENDS = {
     "blas": "BLAS",
 }
 _BLAS_LIBRARY = re.compile(r"^(?:(?:MKL|Accelerate|OpenBLAS|BLIS|NVPL|BLAS|ZenDNN), )+")
+_RPC_SERVER = re.compile(r"(?:RPC\d*\[)?[\w.-]+:\d{2,5}\b(?!-)\]?")  # remote devices go by their address
 _DEVICE_GAP = re.compile(r", (?![^()]*\))")
 _PLAIN_WORD = re.compile(r"[\w+-]{1,32}|\d*\.\d+")
 
@@ -52,12 +53,12 @@ class LlamaBenchTest(Row):
     printed_size: float | None = None  # Markdown has this in place of model_size
     printed_size_unit: str | None = None
     model_n_params: Int | None = None
-    cpu_info: str | None = None
 
 
-class _Fields(LlamaBenchTest, array_like=False):
+class _Names(msgspec.Struct):
     build_commit: str | int | None = None
     build_number: Int | None = None
+    cpu_info: str = ""
     gpu_info: str = ""
     model_filename: str = ""
     model_type: str | None = None
@@ -65,9 +66,12 @@ class _Fields(LlamaBenchTest, array_like=False):
     test_time: str | None = None
 
 
+_OTHER_FIELDS = {*LlamaBenchTest.__struct_fields__, *_Names.__struct_fields__}
+
+
 def _plain(value: Any) -> Any:
     """true, "1" and 1 are one value, as the outputs differ only in how they spell it."""
-    text = str(value).strip()
+    text = _RPC_SERVER.sub("RPC", str(value).strip())
     if text.lower() in ("true", "false"):
         return int(text.lower() == "true")
     number = re.fullmatch(r"(-?\d{1,18})(?:[.,]0+)?", text)
@@ -84,17 +88,18 @@ def _settings(fields: dict[str, Any]) -> dict[str, Any]:
     names = list(fields)
     if "model_n_params" in names:
         for name in names[names.index("model_n_params") + 1 : names.index("n_prompt")]:
-            is_known = name in _DEFAULTS or name in _SETTINGS or name in _Fields.__struct_fields__
+            is_known = name in _DEFAULTS or name in _SETTINGS or name in _OTHER_FIELDS
             if not is_known and "rpc" not in name and values[name] and _PLAIN_WORD.fullmatch(str(values[name])):
                 settings[name] = values[name]
     return settings
 
 
-def _hardware(test: _Fields, settings: dict[str, Any]) -> str | None:
-    gpus = [] if settings.get("devices") == "none" else _DEVICE_GAP.split(test.gpu_info)
+def _hardware(names: _Names, settings: dict[str, Any]) -> str | None:
+    gpus = [] if settings.get("devices") == "none" else _DEVICE_GAP.split(_RPC_SERVER.sub("RPC", names.gpu_info))
     if settings.get("split_mode") == "none":
         gpus = [name for index, name in enumerate(gpus) if index == settings.get("main_gpu", 0)]
-    return device_names(gpus) or (test.cpu_info if test.cpu_info != "CPU" else None)
+    cpu = _BLAS_LIBRARY.sub("", " ".join(names.cpu_info.split()))
+    return device_names(gpus) or (cpu if cpu not in ("", "CPU") else None)
 
 
 def _utc_time(text: str, line: int) -> datetime:
@@ -107,30 +112,28 @@ def _utc_time(text: str, line: int) -> datetime:
 
 def record_of(written: dict[str, Any], line: int, file: RawFile) -> Record:
     fields = {name: value for name, value in written.items() if value not in (None, "") or name == "model_n_params"}
-    test = typed(fields, _Fields, line)
-    test.cpu_info = _BLAS_LIBRARY.sub("", test.cpu_info or "").strip() or None
-    model_file = base_name(test.model_filename)
-    settings = _settings(fields) | {"model_file": model_file, "model_type": test.model_type}
+    test, names = typed_row(fields, LlamaBenchTest, line), typed(fields, _Names, line)
+    model_file = base_name(names.model_filename)
+    settings = _settings(fields) | {"model_file": model_file, "model_type": names.model_type}
     settings |= {"n_prompt": test.n_prompt, "n_gen": test.n_gen, "n_depth": test.n_depth}
-    started_at = _utc_time(test.test_time, line) if test.test_time else None
+    started_at = _utc_time(names.test_time, line) if names.test_time else None
     run = Run(
         started_at=started_at,  # before the warm-up, whose length is unknown: so is the end
         is_utc=started_at is not None,
         task="feature_extraction" if settings.get("embeddings") else "text_generation",
-        model=test.model_name or model_name(model_file) or test.model_type,
-        hardware=_hardware(test, settings),
+        model=names.model_name or model_name(model_file) or names.model_type,
+        hardware=_hardware(names, settings),
         batch_size=settings["n_batch"],
         settings=settings_json(settings),
-        tool_version=_version(test),
+        tool_version=_version(names),
     )
     stamp = started_at.isoformat() if started_at else None
-    key = (stamp, model_file or test.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
-    row = LlamaBenchTest(*msgspec.structs.astuple(test)[: len(LlamaBenchTest.__struct_fields__)])
-    return Record(key, [run, row], file, stamp=stamp)
+    key = (stamp, model_file or names.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
+    return Record(key, [run, test], file, stamp=stamp)
 
 
-def _version(test: _Fields) -> str | None:
-    if test.build_commit is None:
+def _version(names: _Names) -> str | None:
+    if names.build_commit is None:
         return None
     # Packaged builds are all number 0 or 1.
-    return f"{test.build_commit} (b{test.build_number})" if (test.build_number or 0) > 1 else str(test.build_commit)
+    return f"{names.build_commit} (b{names.build_number})" if (names.build_number or 0) > 1 else str(names.build_commit)

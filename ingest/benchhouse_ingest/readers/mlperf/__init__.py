@@ -30,6 +30,7 @@ def _recognises(file: RawFile) -> bool:
 
 
 def _run(result: MlperfResult, place: Place, detail: Detail) -> Run:
+    error: str | None
     if place.purpose or result.mode not in (None, "Performance", "PerformanceOnly", "Submission", "SubmissionRun"):
         error = f"it is a test run ({place.purpose or result.mode}), not a result"
     else:

@@ -32,7 +32,7 @@ def _read(file: RawFile) -> Iterator[Record]:
         raise ReadError("it should be one object that describes a system")
     values = (fields.get(name) for name in MlperfSystem.__struct_fields__[1:])
     texts = (None if value is None else " ".join(str(value).split())[:200] for value in values)
-    system = MlperfSystem(file.name.removesuffix(".json"), *texts)
+    system = MlperfSystem(re.sub(r"(?i)\.json$", "", file.name), *texts)
     yield Record(astuple(system), [system], file)
 
 

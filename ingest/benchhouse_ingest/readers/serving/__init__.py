@@ -71,7 +71,7 @@ READERS = [
         "vllm_throughput",
         "vllm bench throughput",
         VllmThroughput,
-        lambda file: has_json_numbers(file.head, "elapsed_time", "total_num_tokens"),
+        lambda file: b'"elapsed_time"' in file.head and has_json_numbers(file.head, "total_num_tokens"),
         {"total_num_tokens"},
         throughput_record,
     ),

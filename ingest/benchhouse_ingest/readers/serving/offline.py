@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.json_text import typed, typed_row
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.records import Int, Record, Row, Run, settings_json
 
@@ -29,10 +29,6 @@ class VllmLatency(Row):
     p99: float | None = None
 
 
-class _ThroughputFields(VllmThroughput, array_like=False):
-    """The same fields, by name."""
-
-
 class _LatencyFields(msgspec.Struct):
     avg_latency: float
     latencies: list[float]
@@ -40,7 +36,7 @@ class _LatencyFields(msgspec.Struct):
 
 
 def throughput_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
-    row = VllmThroughput(*msgspec.structs.astuple(typed(written, _ThroughputFields, line)))
+    row = typed_row(written, VllmThroughput, line)
     run = Run(task="text_generation", settings=settings_json({"num_prompts": row.num_requests}))
     return Record((row.elapsed_time, row.num_requests, row.total_num_tokens), [run, row], file)
 

@@ -3,9 +3,7 @@
 import math
 from typing import Any
 
-import msgspec
-
-from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.json_text import typed_row
 from benchhouse_ingest.records import Int, Row, Run
 
 _VLLM_NAMES = {"total_throughput": "total_token_throughput"} | {
@@ -58,15 +56,11 @@ class ServingResult(Row):
     p99_itl_ms: float | None = None
 
 
-class _Fields(ServingResult, array_like=False):
-    """The same fields, by name."""
-
-
 def serving_result(written: dict[str, Any], line: int) -> ServingResult:
     fields = {_VLLM_NAMES.get(name, name): value for name, value in written.items()}
     if fields.get("request_rate") == "trace":  # replayed at the times of a recording
         fields["request_rate"] = None
-    result = ServingResult(*msgspec.structs.astuple(typed(fields, _Fields, line)))
+    result = typed_row(fields, ServingResult, line)
     if result.request_rate == math.inf:
         result.request_rate = None
     if result.failed is None and isinstance(errors := fields.get("errors"), list):

@@ -11,7 +11,7 @@ from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.serving.result import ServingResult, load_settings, serving_result, serving_run
 from benchhouse_ingest.records import Record, settings_json
 
-_HARDWARE = ("hardware", "gpu", "gpu_type", "gpu_name", "accelerator", "device")
+_HARDWARE = ("hardware", "gpu", "gpu_type", "gpu_name", "accelerator")
 _VERSION = ("vllm_version", "version", "commit", "git_commit", "commit_id")
 _INPUT_LEN = ("input_len", "random_input_len", "isl")
 _OUTPUT_LEN = ("output_len", "random_output_len", "osl")
@@ -23,6 +23,7 @@ _TUNING = re.compile(
 _OWN_TEXT = ("backend", "endpoint_type", "model", "model_id", "tokenizer_id")
 _NO_SETTING = re.compile(
     r"(?:^|_)(?:date|time|timestamp|commit|sha|version|build|run|id|seed|key|token|secret|password|auth)(?:_|$)"
+    r"|_ms$|throughput|goodput|rtfx|^max_(?:output|concurrent)_"  # results
 )
 
 
