@@ -96,9 +96,7 @@ def print_changes(relation: duckdb.DuckDBPyRelation) -> None:
         | change_in_words(row)
         | {
             "date": row["started_at"] and row["started_at"].date(),
-            "commit": row["commit_hash"][:9]
-            if row["commit_hash"] != row["base_commit_hash"] and row["commit_hash"]
-            else None,
+            "commit": _new_commit(row),
             "phase": None if row["phase"] == "run" else row["phase"],
         }
         for row in rows_of(relation)
@@ -108,6 +106,11 @@ def print_changes(relation: duckdb.DuckDBPyRelation) -> None:
     print_row_groups(
         table, lambda row: row["verdict"].capitalize(), headings | {"differs_by": "setup", "run_id": "run"}
     )
+
+
+def _new_commit(row: Row) -> str | None:
+    commit = row["commit_hash"]
+    return None if commit in (None, row["base_commit_hash"]) else commit if " " in commit else commit[:10]
 
 
 def changes_line(db: duckdb.DuckDBPyConnection, filters: Filters) -> str:

@@ -10,6 +10,8 @@ from benchhouse.comparison.sides import Measure, Side
 
 Pair = tuple[Measure, Measure]
 _Key = Callable[[Measure], Hashable]
+# These follow the machine, so two machines need not agree on them, though some of their runs happen to.
+_MACHINE_SETTINGS = ("backends", "n_threads", "n_threads_batch", "device_name", "system", "submitter", "target_qps")
 
 
 class Matched(NamedTuple):
@@ -47,25 +49,28 @@ def _together(
     return (group for group in groups.values() if all(group))
 
 
+def _setting(name: str) -> _Key:
+    return lambda measure: measure.settings.get(name)
+
+
 def _match_key(bases: Sequence[Measure], news: Sequence[Measure], compared: str | None) -> _Key:
     def is_shared(value: _Key) -> bool:
         return not set(map(value, bases)).isdisjoint(map(value, news))
-
-    def setting(name: str) -> _Key:
-        return lambda measure: measure.settings.get(name)
 
     def stand_in(measure: Measure) -> str | None:
         return None if measure.model else measure.place
 
     names = sorted({name for measure in (*bases, *news) for name in measure.settings})
-    soft = [*map(setting, names), stand_in]
+    if not is_shared(lambda measure: measure.hardware):
+        names = [name for name in names if name not in _MACHINE_SETTINGS]
+    soft = [*map(_setting, names), stand_in]
     shared = [value for value in soft if is_shared(value)]
     work = [name for name in ("model", "task", "workload", "phase", "metric") if name != compared]
     return lambda measure: (*(getattr(measure, name) for name in work), *(value(measure) for value in shared))
 
 
 def _pair_alike(bases: list[Measure], news: list[Measure], tried: int = 0) -> list[Pair]:
-    """Where several match, their paths may tell which belong together."""
+    """Where several match, their machines' settings or their paths may tell which belong together."""
     if len(bases) == len(news) == 1:
         return [(bases[0], news[0])]
     if tried < len(_TIE_BREAKS):
@@ -83,6 +88,7 @@ def _are_rows_of_one_file(measures: list[Measure]) -> bool:
 
 
 _TIE_BREAKS: list[_Key] = [
+    *(_setting(name) for name in _MACHINE_SETTINGS),
     lambda measure: measure.place,
     lambda measure: measure.place.partition("/")[2] or id(measure),  # below a folder for each side
     lambda measure: re.sub(r".*/", "", measure.place),

@@ -141,8 +141,9 @@ def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) ->
 # What a bare word can name, in the order tried. Tools shorten their commits, so either may be the longer one.
 _BARE_NAMES = {
     "scope": "runs.scope_id",
-    "commit": "coalesce(runs.labels ->> 'commit', runs.commit_hash, runs.tool_version)",
-    "version": "runs.tool_version",
+    "commit": "coalesce(runs.labels ->> 'commit', runs.commit_hash, split_part(runs.tool_version, ' ', 1))",
+    "version": "split_part(runs.tool_version, ' ', 1)",
+    "build": r"nullif(regexp_extract(runs.tool_version, '\((b\d+)\)', 1), '')",
     "tag": "(select any_value(tag) from dim_scopes where dim_scopes.scope_id = runs.scope_id)",
     "run": "runs.run_id",
 }

@@ -11,7 +11,7 @@ from benchhouse.output import markdown_cell, write_markdown, write_table
 from benchhouse.summary import count_of
 from benchhouse.terminal import printable
 
-_WORK = {"model": "model", "workload": "work", "phase": "phase", "metric": "metric", "setup": "setup"}
+_WORK = {"model": "model", "work": "work", "phase": "phase", "metric": "metric", "setup": "setup"}
 _CHANGE = {"base_value": "base", "new_value": "new", "change": "change", "interval": "interval", "verdict": "verdict"}
 _MOST_LISTED = 20
 
@@ -34,21 +34,21 @@ class _Page:
 
     def listing(self, title: str, rows: Sequence[Row], headings: Mapping[str, str]) -> None:
         if rows:
-            cut = f", of which the first {_MOST_LISTED} (--format csv lists all)" if rows[_MOST_LISTED:] else ""
+            cut = f"; the first {_MOST_LISTED} follow, and --format csv has all" if rows[_MOST_LISTED:] else ""
             self.text(f"{title} ({len(rows):,}{cut}):")
             self.table([_for_display(row) for row in rows[:_MOST_LISTED]], headings)
 
 
 def write_comparison(comparison: Comparison, stream: TextIO, *, is_markdown: bool) -> None:
-    page, changes = _Page(stream, is_markdown), comparison.changes
+    page, changes = _Page(stream, is_markdown), [_for_display(row) | _judged(row) for row in comparison.changes]
     if changes:
         page.text(f"From {comparison.base.name} to {comparison.new.name}: {headline(comparison)}")
         # What every row has in common is said once.
-        common = [name for name in ("model", "workload") if len({row[name] for row in changes}) == 1 and changes[1:]]
+        common = [name for name in ("model", "work") if len({row[name] for row in changes}) == 1 and changes[1:]]
         if words := [changes[0][name] for name in common if changes[0][name]]:
             page.text(f"All are of {'; '.join(words)}.")
         headings = {name: heading for name, heading in _WORK.items() if name not in common}
-        page.table([_for_display(row) | change_in_words(row) for row in changes], headings | _CHANGE)
+        page.table(changes, headings | _CHANGE)
     differences = [
         {"name": name, "base": _some(bases), "new": _some(news)}
         for name, (bases, news) in comparison.differences.items()
@@ -59,7 +59,7 @@ def write_comparison(comparison: Comparison, stream: TextIO, *, is_markdown: boo
         page.listing(f"Only in {side.name}", unmatched, _WORK | {f"{key}_value": "value"})
         failures = [row for row in comparison.failures if row["only_in"] == key]
         page.listing(f"Failed in {side.name}", failures, {"model": "model", f"{key}_path": "path", "error": "error"})
-    for note in _notes(changes):
+    for note in _notes(comparison.changes):
         page.text(note)
 
 
@@ -68,7 +68,18 @@ def headline(comparison: Comparison) -> str:
 
 
 def _for_display(row: Row) -> Row:
-    return in_short(row) | {"phase": None if row.get("phase") == "run" else row.get("phase")}
+    task = (
+        None if row.get("task") == "text_generation" and row["workload"] else row.get("task")
+    )  # it goes without saying
+    work = ", ".join(filter(None, [task, row.get("workload")])) or None
+    return in_short(row) | {"work": work, "phase": None if row.get("phase") == "run" else row.get("phase")}
+
+
+def _judged(row: Row) -> Row:
+    """With no verdict, a reader still needs to know which direction is the good one."""
+    looks = "better" if (row["change_pct"] > 0) == row["higher_is_better"] else "worse"
+    is_open = row["verdict"] == "inconclusive" and abs(row["change_pct"]) >= 1
+    return change_in_words(row) | {"verdict": f"inconclusive (looks {looks})" if is_open else row["verdict"]}
 
 
 def _some(values: list[str]) -> str:

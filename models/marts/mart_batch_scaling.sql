@@ -1,9 +1,6 @@
 {# The settings that change with the batch, and so do not split a sweep. #}
 {% set chunk_settings = ['batch_size', 'n_batch', 'n_ubatch'] %}
-{% set parallel_settings = [
-    'batch_size', 'concurrency', 'max_concurrency', 'max_num_seqs', 'max_batch_size', 'num_prompts', 'requests',
-    'parallel_sequences',
-] %}
+{% set parallel_settings = ['batch_size', 'concurrency', 'num_prompts', 'tag', 'label'] %}
 with measured as (
     select
         ranking.* exclude (batch_size, comparison_group),
@@ -22,7 +19,15 @@ with measured as (
                 )
         end as chunk,
         if(runs.format in ('llama_cpp_log', 'llama_bench'), 1, coalesce(speeds.concurrency, runs.batch_size))
-            as sequences
+            as sequences,
+        -- llama-bench asks for 99 layers on a GPU even where it was built without one.
+        try_cast(runs.settings ->> 'n_gpu_layers' as bigint) as gpu_layers,
+        gpu_layers is distinct from 0 and coalesce(
+            not regexp_full_match(runs.settings ->> 'backends', '(?i)(cpu|blas|[ ,])*'),
+            (runs.settings ->> 'device') != 'cpu',
+            gpu_layers > 0,
+            runs.format != 'llama_cpp_log'
+        ) as may_use_gpu
     from {{ ref('mart_throughput_ranking') }} as ranking
     inner join {{ ref('int_runs') }} as runs on ranking.run_id = runs.run_id
     inner join {{ ref('int_speeds') }} as speeds on ranking.run_id = speeds.run_id and ranking.phase = speeds.phase
@@ -71,7 +76,7 @@ scaled as (
         -- The tool measures the CPU's memory, which does not limit layers on a GPU.
         case
             when points.phase != 'decode' then null
-            when coalesce(try_cast(points.settings ->> 'n_gpu_layers' as bigint), 0) > 0 then null
+            when points.may_use_gpu then null
             else coalesce(by_name.memory_bytes_per_s, by_folder.memory_bytes_per_s)
         end as memory_bytes_per_s
     from points
