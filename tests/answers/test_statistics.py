@@ -64,7 +64,7 @@ def test_the_interval_is_welchs_and_widens_with_the_suite():
         ((100, 1, None, 100, 1, None), "unchanged"),
         ((100, 3, 0.0, 90, 3, 0.0), "regression"),
         ((100, None, 0.005, 90, None, 0.005), "regression"),
-        ((100, 2, 1e6, 1e-90, 2, 1e-300), "inconclusive"),
+        ((100, 2, 1e6, 10, 2, 1e-300), "inconclusive"),
     ],
 )
 def test_verdicts(pair, verdict):
