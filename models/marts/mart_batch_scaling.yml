@@ -59,3 +59,32 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+unit_tests:
+  - name: parallel_sequences_share_each_reading_of_the_weights
+    model: mart_batch_scaling
+    given:
+      - input: ref('mart_throughput_ranking')
+        rows:
+          - {run_id: a, phase: decode, tokens_per_s: 10}
+          - {run_id: b, phase: decode, tokens_per_s: 19}
+          - {run_id: c, phase: decode, tokens_per_s: 20}
+      - input: ref('int_speeds')
+        rows:
+          - {run_id: a, phase: decode, concurrency: 1, model_size_bytes: 8}
+          - {run_id: b, phase: decode, concurrency: 2, model_size_bytes: 8}
+          - {run_id: c, phase: decode, concurrency: 4, model_size_bytes: 8}
+      - input: ref('int_runs')
+        rows:
+          - {run_id: a, format: f, hardware_key: cpu, settings: '{"n_gpu_layers": 0, "concurrency": 1}'}
+          - {run_id: b, format: f, hardware_key: cpu, settings: '{"n_gpu_layers": 0, "concurrency": 2}'}
+          - {run_id: c, format: f, hardware_key: cpu, settings: '{"n_gpu_layers": 0, "concurrency": 4}'}
+      - input: ref('int_memory_speeds')
+        format: sql
+        rows: >-
+          select 'm' as run_id, 'cpu' as hardware_key, null as machine_place, null as ordered_at,
+          100 as memory_bytes_per_s
+    expect:
+      rows:
+        - {batch_size: 1, speedup: 1, pct_of_peak: 50, recommended_batch_size: 2, pct_of_bandwidth_limit: 80}
+        - {batch_size: 2, speedup: 1.9, pct_of_peak: 95, recommended_batch_size: 2, pct_of_bandwidth_limit: 76}
+        - {batch_size: 4, speedup: 2, pct_of_peak: 100, recommended_batch_size: 2, pct_of_bandwidth_limit: 40}

@@ -66,3 +66,24 @@ models:
         description: The earlier run.
       - name: series_id
         description: "{{ doc('series_id') }}"
+unit_tests:
+  - name: the_same_rise_is_better_for_a_rate_and_worse_for_a_time
+    model: mart_changes
+    given:
+      - input: ref('int_runs')
+        rows: [{run_id: a, series_id: s, series_position: 1}, {run_id: b, series_id: s, series_position: 2}]
+      - input: ref('int_measures')
+        format: csv
+        rows: |
+          run_id,metric,higher_is_better,value,repeats,relative_stdev
+          a,rate,true,100,5,0.01
+          b,rate,true,125,5,0.01
+          a,time,false,100,5,0.01
+          b,time,false,125,5,0.01
+          a,once,false,100,1,
+          b,once,false,125,1,
+    expect:
+      rows:
+        - {run_id: b, metric: rate, change_pct: 25, verdict: improvement, comparisons: 2}
+        - {run_id: b, metric: time, change_pct: 25, verdict: regression, comparisons: 2}
+        - {run_id: b, metric: once, change_pct: 25, verdict: inconclusive, comparisons: 2}

@@ -63,3 +63,19 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+unit_tests:
+  - name: a_setup_stays_on_the_frontier_while_it_is_best_at_something
+    model: mart_efficiency_frontier
+    given:
+      - input: ref('int_tradeoffs')
+        rows:
+          - {run_id: a, comparison_group: g, speed: 500, tokens_per_s: 500, latency_s: 1, energy_j: 2}
+          - {run_id: b, comparison_group: g, speed: 100, tokens_per_s: 100, latency_s: 5, energy_j: 1}
+          - {run_id: c, comparison_group: g, speed: 500, tokens_per_s: 500, latency_s: 2, energy_j: 2}
+      - input: ref('int_runs')
+        rows: [{run_id: a, price_per_hour: 9}, {run_id: b}, {run_id: c}]
+    expect:
+      rows:
+        - {run_id: a, is_pareto: true, dominated_by_run_id: null, cost_per_million_tokens: 5}
+        - {run_id: b, is_pareto: true, dominated_by_run_id: null, cost_per_million_tokens: null}
+        - {run_id: c, is_pareto: false, dominated_by_run_id: a, cost_per_million_tokens: null}

@@ -65,3 +65,42 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+unit_tests:
+  - name: stars_are_equal_bands_of_the_range_in_energy_score_groups_only
+    model: mart_energy_ranking
+    given:
+      - input: ref('int_energy_candidates')
+        format: csv
+        rows: |
+          run_id,comparison_group,figure,ranked_by,is_energy_score
+          a,score,10,gpu_wh_per_1000_queries,true
+          b,score,29,gpu_wh_per_1000_queries,true
+          c,score,29,gpu_wh_per_1000_queries,true
+          d,score,30,gpu_wh_per_1000_queries,true
+          e,score,110,gpu_wh_per_1000_queries,true
+          f,alone,5,gpu_wh_per_1000_queries,true
+          g,other,1,gpu_wh_per_1000_queries,false
+          h,other,2,gpu_wh_per_1000_queries,false
+      - input: ref('int_runs')
+        rows:
+          - {run_id: a, model_key: x}
+          - {run_id: b, model_key: y}
+          - {run_id: c, model_key: x}
+          - {run_id: d, model_key: x}
+          - {run_id: e, model_key: z}
+          - {run_id: f, model_key: x}
+          - {run_id: g, model_key: x}
+          - {run_id: h, model_key: y}
+      - {input: ref('int_flags'), format: sql, rows: "select 'a' as run_id, null::varchar as flags"}
+      - {input: ref('int_measures'), rows: []}
+      - {input: ref('int_speeds'), rows: []}
+    expect:
+      rows:
+        - {run_id: a, group_size: 5, rank: 1, rank_within_model: 1, stars: 5, is_tied: false}
+        - {run_id: b, group_size: 5, rank: 2, rank_within_model: 1, stars: 5, is_tied: true}
+        - {run_id: c, group_size: 5, rank: 2, rank_within_model: 2, stars: 5, is_tied: true}
+        - {run_id: d, group_size: 5, rank: 4, rank_within_model: 3, stars: 4, is_tied: false}
+        - {run_id: e, group_size: 5, rank: 5, rank_within_model: 1, stars: 1, is_tied: false}
+        - {run_id: f, group_size: 1, rank: 1, rank_within_model: 1, stars: null, is_tied: false}
+        - {run_id: g, group_size: 2, rank: 1, rank_within_model: 1, stars: null, is_tied: false}
+        - {run_id: h, group_size: 2, rank: 2, rank_within_model: 1, stars: null, is_tied: false}

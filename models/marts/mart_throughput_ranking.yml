@@ -70,3 +70,26 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+unit_tests:
+  - name: servers_that_keep_up_come_first_by_latency
+    model: mart_throughput_ranking
+    given:
+      - input: ref('int_throughput_candidates')
+        rows:
+          - {run_id: a, phase: output, comparison_group: g}
+          - {run_id: b, phase: output, comparison_group: g}
+          - {run_id: c, phase: output, comparison_group: g}
+      - input: ref('int_speeds')
+        rows:
+          - {run_id: a, phase: output, rate: 100, rate_name: tokens_per_s, keeps_up: true, request_latency_s: 4}
+          - {run_id: b, phase: output, rate: 99, rate_name: tokens_per_s, keeps_up: true, request_latency_s: 1}
+          - {run_id: c, phase: output, rate: 60, rate_name: tokens_per_s, keeps_up: false, request_latency_s: 0.5}
+      - input: ref('int_runs')
+        rows: [{run_id: a}, {run_id: b, has_later_failure: true}, {run_id: c}]
+      - {input: ref('int_flags'), format: sql, rows: "select 'a' as run_id, null::varchar as flags"}
+      - {input: ref('int_measures'), rows: []}
+    expect:
+      rows:
+        - {run_id: b, rank: 1, ranked_by: request_latency_s, pct_of_best: 100, flags: latest_run_failed}
+        - {run_id: a, rank: 2, ranked_by: request_latency_s, pct_of_best: 25, flags: null}
+        - {run_id: c, rank: 3, ranked_by: tokens_per_s, pct_of_best: 60, flags: null}

@@ -146,5 +146,5 @@ def test_mistakes(rank, arguments, message):
 def test_stars_are_those_of_the_public_leaderboard(samples):
     query = "select model, stars, rank from mart_energy_ranking where comparison_group like 'energy_score_leaderboard%'"
     assert sorted(table(samples, query)) == sorted(
-        (row["model"], row["stars"], row["rank"]) for row in expected("energy_score_stars.csv")
+        (row["model"], row["stars_published"], row["rank"]) for row in expected("energy_score_stars.csv")
     )
