@@ -26,7 +26,8 @@ measured as (
         coalesce(speeds.keeps_up and speeds.request_latency_s is not null, false) as is_ranked_by_latency,
         if(is_ranked_by_latency, 'request_latency_s', speeds.rate_name) as ranked_by,
         if(is_ranked_by_latency, speeds.request_latency_s, speeds.rate) as value,
-        (speeds.keeps_up is not true, not is_ranked_by_latency, if(is_ranked_by_latency, value, -value)) as standing,
+        if(is_ranked_by_latency, speeds.request_latency_s, -speeds.rate) as cost,
+        (speeds.keeps_up is not true, not is_ranked_by_latency, cost) as standing,
         measures.repeats as measured_repeats,
         measures.relative_stdev
     from candidates

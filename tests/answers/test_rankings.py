@@ -71,13 +71,13 @@ def test_ties_need_repeats_and_other_work_is_another_group(ranked):
 
 
 def test_servers_that_keep_up_rank_by_latency_and_before_the_others(ranked):
-    query = """select model, keeps_up, ranked_by, round(request_latency_s, 1) from mart_throughput_ranking
+    query = """select rank, model, keeps_up, ranked_by, round(request_latency_s, 1) from mart_throughput_ranking
         where offered_requests_per_s = 10 order by rank"""
     assert table(ranked, query) == [
-        ("quick-answers", True, "request_latency_s", 1.1),
-        ("slow-answers", True, "request_latency_s", 3.1),
-        ("dropping", False, "tokens_per_s", 0.2),
-        ("queueing", False, "tokens_per_s", 26.0),
+        (1, "quick-answers", True, "request_latency_s", 1.1),
+        (2, "slow-answers", True, "request_latency_s", 3.1),
+        (3, "dropping", False, "tokens_per_s", 0.2),
+        (4, "queueing", False, "tokens_per_s", 26.0),
     ]
     query = "select group_size, keeps_up, ranked_by from mart_throughput_ranking where model = 'unlimited'"
     assert table(ranked, query) == [(1, None, "tokens_per_s")]

@@ -22,7 +22,7 @@ timed as (
                 )
         end as own_latency_s,
         {{ ratio('requests::double + coalesce(failed_requests, 0)', 'offered_requests_per_s') }} as sending_s,
-        {{ ratio('requests', 'requests_per_s') }} as duration_s,
+        {{ ratio('requests', 'requests_per_s') }} as taken_s,
         -- A run ends later than its last request is sent, by the time that a long answer takes. Requests are also sent
         -- at random, so sending takes its expected time only to within 2 / sqrt(requests).
         sending_s * (1.05 + {{ ratio(2, 'sqrt(greatest(requests, 0))') }})
@@ -30,13 +30,13 @@ timed as (
         case
             when coalesce(offered_requests_per_s, 0) <= 0 then null
             when failed_requests > 0.01 * requests then false
-            else coalesce(duration_s <= allowed_s, requests_per_s * 1.05 >= offered_requests_per_s)
+            else coalesce(taken_s <= allowed_s, requests_per_s * 1.05 >= offered_requests_per_s)
         end as own_keeps_up
     from phases
 )
 
 select
-    * exclude (own_latency_s, own_keeps_up, sending_s, duration_s, allowed_s),
+    * exclude (own_latency_s, own_keeps_up, sending_s, taken_s, allowed_s),
     -- The main phase speaks for the run: that is the one that generates tokens.
     row_number() over main_first = 1 as is_main_phase,
     if(first(own_latency_s) over main_first > 0, first(own_latency_s) over main_first, null) as request_latency_s,
