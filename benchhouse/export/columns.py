@@ -63,15 +63,19 @@ def portable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
 
 def learn_names(relation: duckdb.DuckDBPyRelation, scrubber: Scrubber) -> None:
     relation = portable(relation)
+    cells = []
     for name, kind in zip(relation.columns, relation.types, strict=True):
         scrubber.learn(name)
         if "VARCHAR" in str(kind):
             text = quoted(name) if kind.id == "varchar" else f"to_json({quoted(name)})::varchar"
-            pattern = "" if scrubber.names_someone(name) else scrubber.MAY_TEACH
-            values = relation.project(f"{text} as text").filter(f"regexp_matches(text, {sql_text(pattern)})")
-            for batch in values.distinct().order("text").to_arrow_reader(_BATCH_ROWS):
-                for value in batch.column(0).to_pylist():
-                    scrubber.learn(value, name)
+            pattern = sql_text("" if scrubber.names_someone(name) else scrubber.MAY_TEACH)
+            cells.append((sql_text(name), f"if(regexp_matches({text}, {pattern}), {text}, null)"))
+    if cells:
+        names, texts = (", ".join(part) for part in zip(*cells, strict=True))
+        found = relation.project(f"unnest([{names}]) as name, unnest([{texts}]) as text").filter("text is not null")
+        for batch in found.distinct().order("all").to_arrow_reader(_BATCH_ROWS):
+            for cell in batch.to_pylist():
+                scrubber.learn(cell["text"], cell["name"])
 
 
 def scrubbed_batches(relation: duckdb.DuckDBPyRelation, scrubber: Scrubber) -> Iterator[pa.RecordBatch]:

@@ -13,22 +13,24 @@ from benchhouse_ingest.parsing.privacy import base_name
 
 _SLASH = r"[/\\]+"
 _PART = r"""[^\s/\\'"`()<>\[\]{},;:|]+"""
-_ROOT = r"(?:file:/*|~[\w.-]*|[A-Za-z]:)?"
+_ROOT = r"(?:file:/*|~(?:[A-Za-z][\w.-]*)?|[A-Za-z]:)?"
 _HOMES = r"(?:home\d*|Users)"
 # The folder after `Users` may be a full name, with spaces.
 _SPACED = rf"(?:(?<=Users[/\\]){_PART}(?: {_PART}){{1,2}}(?=[/\\]))"
 _PATH = re.compile(
     # In quotes, or as a whole value, a path may hold spaces anywhere.
-    rf"""(?<=['"`]){_ROOT}{_SLASH}[\w.][^'"`\n]*(?=['"`])|\A{_ROOT}{_SLASH}[\w.][^'"`\n:,;]*\Z"""
+    rf"""(?<=['"`]){_ROOT}{_SLASH}[\w.][^'"`\n]*(?=['"`])|\A{_ROOT}{_SLASH}[\w.](?:(?! [~/])[^'"`\n:,;])*\Z"""
     rf"""|(?:(?<![^\s'"`=(\[{{<,;:|@])|(?<=-[ILo])|(?<=\s>))(?!(?<=:)//){_ROOT}(?:{_SLASH}(?=[\w.$@~-])(?:{_SPACED}|{_PART}))+[/\\]?"""
 )
 _HOME = re.compile(rf"(?:^|[/\\]){_HOMES}{_SLASH}({_SPACED}|{_PART})|(?<![\w.])~([A-Za-z][\w.-]*)/")
 _HOST = r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?"
 _OCTETS = r"(?:\.\d{1,3})"
+# What follows an @ may be a model's precision or revision too, so a bare word must sound like a machine.
+_MACHINE = r"(?i:[\w-]*(?:node|host|server|login|laptop|desktop|workstation|box|dgx|gpu)[\w-]*)"
 _HOSTS = re.compile(
     rf"(?<![\w.+-])(?:(?:https?|wss?|tcp|grpcs?|ssh|s?ftp|nfs|smb|redis|ray|postgres\w*|mysql)://(?:[^/\s@]*@)?"
     rf"(?P<in_url>{_HOST}|\[[\da-fA-F:]+\])"
-    rf"|(?P<user>[A-Za-z_][\w.-]*)@(?P<at>(?![0-9a-f]{{7,}}\b|v\d|main\b|latest\b|sha256)[A-Za-z][\w.-]*\w|\d+{_OCTETS}{{3}})"
+    rf"|(?P<user>[A-Za-z_][\w.-]*)@(?P<at>{_HOST}(?=:[\s/~])|{_HOST}\.[a-z]{{2,}}\b|\d+{_OCTETS}{{3}}|{_MACHINE})"
     rf"|(?P<with_port>[A-Za-z][\w-]*(?:\d|\.(?:com|org|net|edu|io))|[A-Za-z]\w*-[\w-]+|\d+{_OCTETS}{{3}}):\d{{4,5}}\b"
     rf"|(?P<inside>{_HOST}\.(?:local|localdomain|internal|lan|corp|cluster|intranet))(?![\w.-]*\w)"
     rf"|(?P<full>{_HOST}\.[\w-]+\.(?:com|org|net|edu|gov|ac\.[a-z]{{2}}))(?![\w.-]*\w)"
@@ -41,7 +43,7 @@ _KEYS = {
     "user": re.compile(r"(?i)(?:\w+[_.-])?(?:user|user_?name|login|logname)"),
 }
 _STATED = re.compile(
-    rf"(?i)\b(?P<key>host|host_?name|node_?name|master_addr|user|user_?name)"
+    rf"(?i)\b(?P<key>host|host_?name|node|node_?name|master_addr|user|user_?name)"
     rf"(?:\s*=\s*['\"]?|['\"]?\s*:\s*['\"]|\s+['\"]|\s*:\s*(?=[\w.-]+\s*(?:$|[\n,;)]))|:?\s+(?=[a-z][\w.-]*\d))(?P<name>{_HOST})"
 )
 _SECRET_KEY = r"(?:api[_-]?key|password|passwd|secret(?:_access_key|_key)?|(?:hf|auth|access|write)_token)"
@@ -56,7 +58,7 @@ _PUBLIC_HOST = re.compile(
 _COMMON = re.compile(
     r"root|users?|admin|ubuntu|runner|guest|shared|public|default|unknown|none|null|true|false|localhost|host|node"
     r"|server|tests?|dev|app|data|main|models?|results?|runs?|bench|benchmarks?|cpu|gpu|cuda|docker|linux|debian"
-    r"|(?:rtx|gtx|mi|g[bh]|[abhlptv])-?\d+[a-z]?|[\d.]{1,6}|.{1,2}"
+    r"|single|multi|local|remote|head|worker|master|device|auto|(?:rtx|gtx|mi|g[bh]|[abhlptv])-?\d+[a-z]?|[\d.]{1,6}|.{1,2}"
 )
 
 
@@ -79,14 +81,15 @@ def _json(text: str) -> Any:
 class Scrubber:
     """First it learns names, from where they are plain to see. Then it hides them wherever they stand."""
 
-    # Text that holds none of this has nothing to learn from. DuckDB and Python read both patterns alike.
+    # A pattern for DuckDB: text that holds none of this has nothing to learn from.
     MAY_TEACH = r"(?i)home|user|host|node|login|logname|addr|[@~]|:\d{4}|://|\.[a-z]+\.[a-z]|\.(loc|int|lan|corp|clus)|\d\.\d+\.\d+\.\d"
 
     def __init__(self, keep: Iterable[str] = (), models: Iterable[str] = ()) -> None:
         self._keep = {name.lower() for name in keep}
         self._kinds: dict[str, str] = {}
         self._names: re.Pattern[str] | None = None
-        self._models = [model.lower().split("/") for model in models if re.fullmatch(r"\w[\w.-]*/[\w.-]+", model)]
+        self._model_names = {model.lower() for model in models}
+        self._models = [model.split("/") for model in self._model_names if re.fullmatch(r"\w[\w.-]*/[\w.-]+", model)]
         self._spared: set[str] = set()
         self.hidden: dict[str, str] = {}  # each name that was met, and what stands for it
         with suppress(OSError, KeyError):
@@ -114,7 +117,7 @@ class Scrubber:
             self._add("user", (home[1] or home[2]).rstrip("."))
         for found in _HOSTS.finditer(text):
             for group, name in found.groupdict().items():
-                if name:
+                if name and not (group == "with_port" and found[0].lower() in self._model_names):
                     self._add("user" if group == "user" else "host", name)
         for address in _ADDRESS.findall(text):
             self._add("host", address)

@@ -20,11 +20,19 @@ from benchhouse_ingest.remote.selection import RemoteFile
 T = TypeVar("T")
 
 HOW_TO_LOG_IN = "Run `hf auth login`, or set HF_TOKEN or HF_WRITE_TOKEN"
-WAITS_S = (1, 2, 4)  # before each further try of a call that the client does not repeat itself
+_WAITS_S = (1, 2, 4)  # before each further try of a call that the client does not repeat itself
 _LONGEST_WAIT_S = 60
 _TIMEOUT_S = 30
-# The client's errors derive from these. A reply that is not the Hub's, such as a proxy's page, is a ValueError.
-FAILURES = (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, errors.OIDCError, errors.XetDownloadError)
+# The client's errors derive from these: a proxy's page gives a ValueError, and a failed upload a RuntimeError.
+FAILURES = (
+    httpx2.HTTPError,
+    httpx2.InvalidURL,
+    OSError,
+    ValueError,
+    RuntimeError,
+    errors.OIDCError,
+    errors.XetDownloadError,
+)
 
 
 class Head(NamedTuple):
@@ -74,7 +82,7 @@ class Repository:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.symlink_to(os.path.relpath(blob, path.parent))
         if not path.exists():
-            self.api.hf_hub_download(self.name, file.path, repo_type="dataset", revision=commit)
+            retrying(lambda: self.api.hf_hub_download(self.name, file.path, repo_type="dataset", revision=commit))
         return path
 
     @contextmanager
@@ -87,7 +95,7 @@ class Repository:
             raise BenchhouseError(message.replace(self._token, "***") if self._token else message) from None
 
     def _explain(self, error: BaseException) -> str:
-        if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
+        if isinstance(error, errors.LocalEntryNotFoundError | RuntimeError) and error.__cause__:
             return self._explain(error.__cause__)
         if isinstance(error, errors.OfflineModeIsEnabled):
             return f"{self.name} cannot be reached while HF_HUB_OFFLINE is set"
@@ -147,7 +155,7 @@ def _may_pass(error: BaseException) -> bool:
 
 
 def retrying(call: Callable[[], T]) -> T:
-    for wait_s in WAITS_S:
+    for wait_s in _WAITS_S:
         try:
             return call()
         except FAILURES as error:
