@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs lock
+.PHONY: demo test lint docs bench soak lock
 
 demo: .venv/installed
 	$(BIN)/benchhouse demo
@@ -14,6 +14,13 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/sqlfluff lint models --processes 0
+
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/speed.py
+
+# The tests that kill commands and damage files, at many more seeded points.
+soak: .venv/installed-dev
+	SOAK_POINTS=200 $(BIN)/pytest --numprocesses auto tests/core/test_kills.py tests/core/test_properties.py
 
 # Writes docs/tables.md from the models' YAML.
 docs: .venv/installed

@@ -1,0 +1,146 @@
+"""Killed at any moment, a command leaves the old answer or the new one, and the next one clears up.
+
+`make soak` tries 200 seeded moments in place of the few here.
+"""
+
+import functools
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+import pytest
+
+from benchhouse_ingest.ingest import ingest
+from benchhouse_ingest.lake.manifest import load_manifest
+from support import ROOT, cli, write
+from support.quick_build import Tables
+from support.results import energy_run, llama_log
+
+POINTS = int(os.environ.get("SOAK_POINTS", "10"))
+# A build runs dbt twice at every point, so it gets fewer.
+KINDS = ["ingest", "compaction", "forget", "build", "ingest", "compaction", "forget", "ingest", "compaction", "forget"]
+SABOTAGE = [sys.executable, "-P", str(ROOT / "tests" / "support" / "sabotage.py")]
+
+
+class Scene(NamedTuple):
+    before: Tables
+    arguments: list
+    old: dict
+    new: dict
+    changes: int
+    seconds: float
+
+
+def start(scene_arguments, warehouse, what="SIGKILL", change=0):
+    command = [*SABOTAGE, what, str(change), *map(str, scene_arguments), "--warehouse", str(warehouse.folder)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+
+def copy_of(tables, folder):
+    return Tables(shutil.copytree(tables.folder, folder))
+
+
+def lake_answers(tables, scratch):
+    """What a build would make of the lake as it is now."""
+    shutil.copytree(tables.warehouse.lake, scratch / "lake")
+    return Tables(scratch).refresh().everything()
+
+
+def part_count(tables):
+    return len(load_manifest(tables.warehouse.lake).parts["entries"])
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    @functools.cache
+    def scene(kind):
+        folder = tmp_path_factory.mktemp(kind)
+        source, before = write(folder / "results", energy_run("run")), Tables(folder / "before")
+        for day in range(1, 8 if kind == "compaction" else 3):
+            ingest(
+                before.warehouse.lake,
+                [str(write(source, {f"logs/{day}.yml": llama_log(f"2026_03_0{day}-10_00_00.1")}))],
+            )
+        old = before.refresh().everything()
+        if kind == "forget":
+            before.warehouse.database.unlink()  # or it would go on to dbt, as the build does
+            arguments = ["forget", source / "logs"]
+        else:
+            write(source, energy_run("run", 0.009) | {"logs/new.yml": llama_log("2026_04_01-10_00_00.1")})
+            arguments = ["build" if kind == "build" else "ingest", source]
+        after = copy_of(before, folder / "after")
+        started = time.monotonic()
+        printed, _ = start(arguments, after).communicate()
+        seconds = time.monotonic() - started
+        assert (part_count(after) < part_count(before)) == (kind in ("compaction", "forget"))
+        new = lake_answers(after, folder / "new")
+        assert new != old
+        if kind != "forget":
+            assert new == Tables(folder / "clean").build(source).everything()
+        return Scene(before, arguments, old, new, int(printed.rpartition("changes: ")[2]), seconds)
+
+    return scene
+
+
+def check_recovery(scene, kind, tables, tmp_path):
+    if tables.warehouse.database.exists():
+        assert tables.everything() in (scene.old, scene.new)
+    now = lake_answers(tables, tmp_path / "now")
+    assert now in (scene.old, scene.new)
+    if kind == "forget" and now == scene.new:
+        ingest(tables.warehouse.lake)
+    else:
+        cli(*scene.arguments, "--warehouse", tables.folder)
+    assert (tables.everything() if kind == "build" else lake_answers(tables, tmp_path / "next")) == scene.new
+    lake = tables.warehouse.lake
+    listed = {lake / name / part.name for name, parts in load_manifest(lake).parts.items() for part in parts}
+    assert {path for path in lake.rglob("*") if path.is_file()} == listed | {lake / "manifest.json"}
+    assert not (tables.warehouse.work / "next").exists()
+
+
+@pytest.mark.parametrize(("seed", "kind"), [(seed, KINDS[seed % len(KINDS)]) for seed in range(POINTS)])
+def test_a_kill_loses_nothing(scenes, tmp_path, seed, kind):
+    scene, chance = scenes(kind), random.Random(seed)
+    tables = copy_of(scene.before, tmp_path / "warehouse")
+    # Counting Python's changes to files reaches every step. The clock reaches into DuckDB and dbt too.
+    if chance.random() < 0.35:
+        process = start(scene.arguments, tables)
+        time.sleep(chance.uniform(0.3, 0.95) * scene.seconds)
+        process.kill()
+        process.communicate()
+    else:
+        # Most of a build's changes copy the dbt project, and the ones that matter come last.
+        first = scene.changes - 10 if kind == "build" and chance.random() < 0.6 else 1
+        process = start(scene.arguments, tables, change=chance.randint(first, scene.changes))
+        process.communicate()
+        assert process.returncode == -signal.SIGKILL
+    check_recovery(scene, kind, tables, tmp_path)
+
+
+def test_ctrl_c_in_an_ingest_gives_a_plain_message(scenes, tmp_path):
+    scene = scenes("ingest")
+    tables = copy_of(scene.before, tmp_path / "warehouse")
+    process = start(scene.arguments, tables, "SIGINT", scene.changes // 2)
+    _, errors = process.communicate(timeout=300)
+    assert (process.returncode, errors.splitlines()[-1][:12]) == (1, "Interrupted.")
+    assert "Traceback" not in errors
+    check_recovery(scene, "ingest", tables, tmp_path)
+
+
+def test_ctrl_c_while_dbt_runs_leaves_the_old_tables(scenes, tmp_path):
+    scene = scenes("build")
+    tables = copy_of(scene.before, tmp_path / "warehouse")
+    process = start(scene.arguments, tables)
+    while not (tables.warehouse.work / "project" / "logs").exists() and process.poll() is None:
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGINT)
+    _, errors = process.communicate(timeout=300)
+    assert (process.returncode, errors.splitlines()[-1][:12]) == (1, "Interrupted.")
+    assert "Traceback" not in errors
+    assert tables.everything() == scene.old
+    assert not (tables.warehouse.work / "next").exists()
