@@ -8,6 +8,7 @@ _SUGGESTIONS = {
     "mart_energy_ranking": "rank energy",
     "mart_throughput_ranking": "rank throughput",
     "mart_prediction_summary": "predictions",
+    "mart_pipeline_plans": "plans",
     "mart_findings": 'query "select check_name, source_path, message from mart_findings"',
 }
 

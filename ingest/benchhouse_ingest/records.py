@@ -57,6 +57,7 @@ class Record:
     is_folder: bool = False  # source_path is the file's folder
     stamp: str | None = None  # the tool's date or id. With one, the record outlives an overwritten file
     format: str | None = None  # where it is not the reader's: one file can hold the runs of two tools
+    is_copy: bool = False  # the tool derived this file from another, which stands for the run if it is there
     unfinished_key: Any = None  # the key that the run had before its result was written, if that was another
 
 
@@ -70,6 +71,7 @@ class Reader:
     read: Callable[[list[RawFile]], Iterable[Record]]
     # Files of a folder whose names give the same text are read together, and again when one of them changes.
     group: Callable[[str], str | None] | None = None
+    is_asked_first: bool = False  # for a format with an unmistakable mark, and often many files
 
 
 def each_file(read: Callable[[RawFile], Iterable[Record]]) -> Callable[[list[RawFile]], Iterable[Record]]:

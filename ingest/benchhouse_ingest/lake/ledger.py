@@ -34,6 +34,7 @@ class Entry(Row):
     position: Int  # among the records of its unit
     stamp: str | None
     is_failed: bool
+    is_copy: bool
     unfinished_id: str | None  # the record_id that it had as a failed run
     bytes_hash: str
     rows_hash: str

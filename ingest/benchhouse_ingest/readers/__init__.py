@@ -15,7 +15,8 @@ def all_readers() -> tuple[Reader, ...]:
 @functools.cache
 def _discover() -> tuple[Reader, ...]:
     names = sorted(module.name for module in pkgutil.iter_modules(__path__))
-    return tuple(reader for name in names for reader in importlib.import_module(f"{__name__}.{name}").READERS)
+    readers = [reader for name in names for reader in importlib.import_module(f"{__name__}.{name}").READERS]
+    return tuple(sorted(readers, key=lambda reader: not reader.is_asked_first))
 
 
 def signature(reader: Reader) -> str:

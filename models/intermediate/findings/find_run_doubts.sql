@@ -40,6 +40,7 @@ copies as (
     inner join {{ ref('int_entries') }} as other on runs.run_id = other.record_id
     where
         other.is_present and not other.is_failed and other.rows_hash != chosen.rows_hash
+        and other.ended_at is not distinct from chosen.ended_at
         -- The id of an undated run covers its numbers, and so does llama-bench's, whose outputs differ in detail only.
         and chosen.stamp is not null and runs.format != 'llama_bench'
     group by runs.run_id

@@ -2,6 +2,7 @@
 with entries as (
     select
         entries.*,
+        runs.ended_at,
         files.is_present,
         files.source,
         files.source_name,
@@ -11,6 +12,7 @@ with entries as (
         {{ undated('named_path') }} as place
     from {{ source('lake', 'entries') }} as entries
     inner join {{ ref('int_files') }} as files on entries.file = files.location
+    left join {{ source('lake', 'runs') }} as runs on entries.entry_id = runs.entry_id
 ),
 
 counted as (
@@ -28,9 +30,16 @@ counted as (
 )
 
 select
-    * exclude (neighbours, unit, bytes_hash, unfinished_id),
-    -- A run stays with the rest of its history when someone copies it elsewhere.
+    * exclude (neighbours, unit, bytes_hash, unfinished_id, is_copy),
     row_number() over (
-        partition by record_id order by is_failed asc, is_present desc, neighbours desc, location asc, entry_id asc
+        partition by record_id
+        order by
+            is_failed asc,
+            ended_at desc nulls last,  -- a log that was copied while it still grew
+            is_present desc,
+            is_copy asc,
+            neighbours desc,  -- a run stays with the rest of its history when someone copies it elsewhere
+            location asc,
+            entry_id asc
     ) = 1 as is_chosen
 from counted

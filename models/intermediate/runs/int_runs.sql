@@ -7,7 +7,7 @@ with scopes as (
 headers as (
     select
         entries.record_id as run_id,
-        entries.* exclude (record_id, is_chosen, is_failed, stamp, rows_hash, ingest_number),
+        entries.* exclude (record_id, is_chosen, is_failed, stamp, rows_hash, ingest_number, ended_at),
         runs.* exclude (model, hardware, task, config_name, entry_id),
         names.* exclude (record_id),
         regexp_extract(entries.file, '.*/results(?:_\d+)?/([^/]+)/', 1) as results_folder,
