@@ -1,0 +1,32 @@
+with phases as (
+    select
+        ranking.comparison_group,
+        ranking.rank,
+        ranking.model,
+        ranking.hardware,
+        energy.phase,
+        ranking.gpu_wh_per_1000_queries as run_gpu_figure,
+        ranking.total_wh_per_1000_queries as run_total_figure,
+        {%- for part in ['gpu', 'total'] %}
+            energy.corrected_{{ part }}_energy_wh
+            / nullif(sum(energy.corrected_{{ part }}_energy_wh) over same_run, 0) as {{ part }}_share,
+        {%- endfor %}
+        ranking.run_id
+    from {{ ref('mart_energy_ranking') }} as ranking
+    inner join {{ ref('fct_energy') }} as energy on ranking.run_id = energy.run_id
+    where energy.phase_role = 'work' and ranking.ranked_by like '%wh_per_1000_queries'
+    window same_run as (partition by ranking.comparison_group, ranking.run_id)
+)
+
+-- As shares of the ranking's figures, the phases always add up to them.
+select
+    comparison_group,
+    rank,
+    model,
+    hardware,
+    phase,
+    run_gpu_figure * gpu_share as gpu_wh_per_1000_queries,
+    run_total_figure * total_share as total_wh_per_1000_queries,
+    run_id
+from phases
+order by comparison_group, rank, run_id, phase
