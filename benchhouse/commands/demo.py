@@ -14,14 +14,17 @@ def register(app: typer.Typer) -> None:
 
 
 def demo(
-    warehouse: Annotated[Path, typer.Option("--warehouse", "-w", metavar="DIR")] = Path("demo-warehouse"),
+    warehouse: Annotated[Path, typer.Option("--warehouse", "-w", metavar="DIR", help="Where to build.")] = Path(
+        "demo-warehouse"
+    ),
 ) -> None:
-    """Build the example files into ./demo-warehouse, and print the headlines."""
+    """Build the example files into ./demo-warehouse, print the headlines, and write the report."""
     from benchhouse.commands.build import load, report_tables
     from benchhouse.commands.predictions import print_predictions
     from benchhouse.database import open_database
     from benchhouse.project import bundled_folder
     from benchhouse.rankings import print_ranking, ranking
+    from benchhouse.report.writing import write_report
 
     load(warehouse, [str(bundled_folder() / "examples")])
     say("\nThe numbers of these examples are made up.\n")
@@ -34,3 +37,6 @@ def demo(
         print_predictions(db)
     say()
     report_tables(warehouse)
+    page = warehouse.expanduser() / "report.html"
+    write_report(Warehouse.at(warehouse), page)
+    say(f"\nThe report, with its charts, is in {page}")

@@ -1,0 +1,69 @@
+"""The throughput ranking."""
+
+from collections.abc import Iterator
+
+import altair as alt
+
+from benchhouse.report.labels import device
+from benchhouse.report.layout import Figure, Group, Section, View
+from benchhouse.report.ranking_bars import by_device, chosen_rows, figure_text, with_figures
+from benchhouse.report.style import chart, mark
+from benchhouse.report.text import measure_title
+
+_COLUMNS = {
+    "rank": "rank",
+    "tied_with_rank": "tied with",
+    "model": "model",
+    "hardware": "hardware",
+    "tokens_per_s": "tokens/s",
+    "samples_per_s": "samples/s",
+    "requests_per_s": "requests/s",
+    "tflops_per_device": "TFLOP/s per device",
+    "rate_stdev": "standard deviation",
+    "repeats": "repeats",
+    "pct_of_best": "% of best",
+    "request_latency_s": "request latency (s)",
+    "ttft_p99_s": "p99 time to first token (s)",
+    "differs_by": "differs by",
+    "flags": "flags",
+    "found_in": "found in",
+    "run_id": "run",
+}
+_QUERY = """
+    select *, comparison_group as title, if(model is null or hardware is null, place, null) as found_in
+    from mart_throughput_ranking
+"""
+
+
+def _draw(group: Group) -> Iterator[Figure]:
+    if group.size == 1:
+        return
+    rows, note = chosen_rows(group)
+    measure = rows[0]["ranked_by"]
+    is_rate = measure != "request_latency_s"
+    marks = []
+    for row in rows:
+        value, spread = row[measure], row["rate_stdev"] if is_rate else None
+        whisker = {"start": max(value - spread, 0), "end": value + spread} if spread else {"end": value}
+        marks.append(
+            mark(row, _COLUMNS, label=row["label"], series=device(row), value=value, text=figure_text(row)) | whisker
+        )
+    bars = chart().mark_bar().encode(x=alt.X("value:Q", title=measure_title(measure)), **by_device(marks))
+    whiskers = chart().transform_filter("isValid(datum.start)").mark_rule().encode(x="start:Q", x2="end:Q")
+    if any("start" in row for row in marks):
+        note = f"Whiskers are one standard deviation. {note}"
+    title = (
+        f"{rows[0]['phase']} throughput".removeprefix("run ").capitalize()
+        if is_rate
+        else "Latency at a fixed request rate"
+    )
+    yield Figure(title, with_figures(bars + whiskers, rows), marks, note)
+
+
+SECTION = Section(
+    "throughput",
+    "Throughput ranking",
+    "Fastest first, among setups that did the same work. Servers that keep up with a fixed request rate are ranked by "
+    "latency.",
+    [View("mart_throughput_ranking", _QUERY, order="rank, run_id", columns=_COLUMNS, draw=_draw)],
+)

@@ -1,0 +1,123 @@
+"""The look that all charts share, and their common parts."""
+
+import functools
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import altair as alt
+
+from benchhouse.report.layout import Columns, Row
+from benchhouse.report.text import tooltip
+
+DATA = "rows"
+WIDTH, HEIGHT = 400, 260
+INK, GREY = "#22272e", "#a9b0b8"
+# Okabe and Ito's colours, which people with a colour deficiency can tell apart, without the yellow; then a wine red.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#444444", "#882255")
+SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross", "triangle-right", "triangle-left")
+MAX_SERIES = len(COLOURS)
+_LEGEND_WIDTH = 76  # characters
+_OTHER = "all others"
+_TEXT = {"labelFontSize": 11, "titleFontSize": 12, "labelColor": INK, "titleColor": INK, "labelLimit": 0}
+CONFIG = {
+    # vl-convert measures text in Liberation Sans, which has the widths of the other two.
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "background": "white",
+    "padding": 10,
+    "view": {"stroke": None, "continuousWidth": WIDTH, "continuousHeight": HEIGHT},
+    "axis": _TEXT
+    | {"titleFontWeight": "normal", "titlePadding": 8, "gridColor": "#e9ecef", "domainColor": GREY, "tickColor": GREY},
+    "axisQuantitative": {"tickCount": 6, "labelFlush": False},
+    "axisBand": {"ticks": False, "labelPadding": 6},
+    "legend": _TEXT
+    | {
+        "orient": "bottom",
+        "direction": "horizontal",
+        "columnPadding": 14,
+        "titleFontSize": 11,
+        "symbolOpacity": 1,
+        "symbolSize": 70,
+    },
+    "header": _TEXT | {"labelFontSize": 12, "labelPadding": 4},
+    "title": {"anchor": "start", "color": INK, "fontSize": 14, "offset": 12, "subtitleColor": "#57606a"},
+    "line": {"strokeWidth": 1.6, "aria": False},
+    "point": {"filled": True, "size": 55, "opacity": 1},
+    "text": {"color": INK, "fontSize": 11, "aria": False},
+    "rule": {"aria": False},
+}
+
+
+@functools.cache  # Altair copies a chart to change it
+def chart() -> alt.Chart:
+    """A chart of a figure's rows. The page shows a mark's description as its tooltip."""
+    return alt.Chart(alt.NamedData(DATA)).encode(description="tooltip:N")
+
+
+def mark(row: Row, columns: Columns, **fields: Any) -> Row:
+    return {"tooltip": tooltip(row, columns), **fields}
+
+
+def series(rows: Sequence[Row], title: str | None, names: Iterable[str] = (), *, shapes: bool = True) -> dict[str, Any]:
+    """Colour, and shape for print in grey, by each row's `series`. Series past the last colour are merged."""
+    present = dict.fromkeys(row["series"] for row in rows)
+    domain = list(dict.fromkeys([*names, *present]))
+    if len(domain) > MAX_SERIES:
+        domain = [*domain[: MAX_SERIES - 1], _OTHER]
+        for row in rows:
+            row["series"] = row["series"] if row["series"] in domain else _OTHER
+    used = [index for index, name in enumerate(domain) if any(row["series"] == name for row in rows)]
+
+    def scale(looks: Sequence[str]) -> alt.Scale:
+        return alt.Scale(domain=[domain[index] for index in used], range=[looks[index] for index in used])
+
+    longest = max((len(domain[index]) for index in used), default=0)
+    legend = alt.Legend(title=title, columns=max(1, min(4, _LEGEND_WIDTH // (longest + 5))))
+    encodings: dict[str, Any] = {"color": alt.Color("series:N", legend=legend, scale=scale(COLOURS))}
+    return encodings | ({"shape": alt.Shape("series:N", legend=legend, scale=scale(SHAPES))} if shapes else {})
+
+
+def lines(x: alt.X, y: alt.Y, by_series: dict[str, Any]) -> alt.LayerChart:
+    base = chart().encode(x=x, y=y)
+    layers: alt.LayerChart = base.mark_line().encode(color=by_series["color"]) + base.mark_point().encode(**by_series)
+    return layers
+
+
+def rings(condition: str, colour: str, x: alt.X, y: alt.Y) -> alt.Chart:
+    """Singles out the points that meet a condition."""
+    ring: alt.Chart = chart().mark_point(filled=False, size=240, color=colour, strokeWidth=1.2, aria=False)
+    return ring.transform_filter(condition).encode(x=x, y=y)
+
+
+def names_axis(labels: Iterable[str]) -> alt.Y:
+    return alt.Y("label:N", title=None, scale=alt.Scale(domain=list(dict.fromkeys(labels)), paddingInner=0.28))
+
+
+def fitting_axis(title: str, values: Sequence[float]) -> dict[str, Any]:
+    """From zero or, where the values span so much that the small ones would merge, logarithmic."""
+    low, high = min(values), max(values)
+    if low <= 0 or high / low < 30:
+        return {"title": title, "scale": alt.Scale(domain=[min(low, 0), high * 1.05 or 1], nice=True)}
+    low, high = low / 1.3, high * 1.3
+    first, last = math.floor(math.log10(low)), math.floor(math.log10(high))
+    powers = range(first, last + 1, 1 + (last - first) // 8)
+    ticks = [step * 10.0**power for power in powers for step in ((1, 2, 5) if high / low < 1000 else (1,))]
+    return {
+        "title": f"{title}, log scale",
+        "scale": alt.Scale(type="log", domain=[low, high], nice=False),
+        "axis": alt.Axis(
+            values=[tick for tick in ticks if low <= tick <= high], format=",~g", tickCount=len(ticks) + 4
+        ),
+    }
+
+
+def doubling_axis(field: str, title: str, values: Sequence[float]) -> alt.X:
+    """A log axis for counts, with ticks at powers of two."""
+    first, last = math.floor(math.log2(min(values))), math.ceil(math.log2(max(values)))
+    ticks = [2**power for power in range(first, last + 1, 1 + (last - first) // 12)]
+    return alt.X(
+        f"{field}:Q",
+        title=f"{title}, log scale",
+        scale=alt.Scale(type="log", base=2, domain=[2**first / 1.2, 2**last * 1.2], nice=False),
+        axis=alt.Axis(values=ticks, format=",d", tickCount=len(ticks) + 1),
+    )

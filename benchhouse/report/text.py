@@ -1,0 +1,98 @@
+"""Words and numbers as the report shows them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from benchhouse.report.layout import Columns, Row
+from benchhouse.terminal import printable
+
+# Error messages and settings quote paths of the machine that ran, which often name its user.
+_FOLDERS = re.compile(
+    r"""
+    (?<![^\s'"`=(\[{:,;|])                                   # at the start of a word or a value
+    (?:file://)? (?:[A-Za-z]:[\\/]+ | \\\\ | ~?/)            # the root
+    (?:[^\s\\/'"<>,;]+ (?:[ ][^\s\\/'"<>,;:]+)? [\\/]+)+     # folders, whose names may hold a space
+    """,
+    re.VERBOSE,
+)
+_NOT_IN_XML = re.compile("[\ufffe\uffff]")
+_BYTE_UNITS = ("B", "KiB", "MiB", "GiB", "TiB")
+_TOOLTIP_WIDTH = 160
+_INITIALS = r"\b(gpu|cpu|ram|ttft|tpot|itl)\b"
+_MEASURES = (
+    ("tflops_per_device", "throughput (TFLOP/s per device)"),
+    ("bytes_per_s", "bandwidth (B/s)"),
+    ("(.+)_per_s", r"throughput (\1/s)"),
+    ("(.+)_j_per_(.+)", r"\1 energy (J per \2)"),
+    ("(.+)_wh_per_1000_queries", r"\1 energy (Wh per 1,000 queries)"),
+    ("(.+)_wh", r"\1 (Wh)"),
+    ("(.+)_bytes", r"\1 (B)"),
+    ("(.+)_(mean|p[0-9]+)_s", r"\2 \1 (s)"),
+    ("(.+)_s", r"\1 (s)"),
+)
+
+
+def shareable(text: str) -> str:
+    """One line, with no control character, and with only the last part of an absolute path."""
+    return _NOT_IN_XML.sub("\ufffd", printable(_FOLDERS.sub("…/", " ".join(text.split()))))
+
+
+def number(value: float, digits: int = 4) -> str:
+    if isinstance(value, int) or 10 ** (digits - 1) <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value:#.{digits}g}".rstrip(".") if value else "0"
+
+
+def size(count: float) -> str:
+    power = next((power for power in range(len(_BYTE_UNITS)) if abs(count) < 1024 ** (power + 1)), 0)
+    return f"{count / 1024**power:.4g} {_BYTE_UNITS[power]}"
+
+
+def shown(column: str, value: Any) -> str:
+    """A column's name ends in its unit, which decides how its numbers are written."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if column.endswith("_bytes"):
+        return size(value)
+    if column == "rank_correlation":
+        return f"{value:z.2f}"
+    return f"{value:z,.1f}" if "pct" in column.split("_") and abs(value) < 1e15 else number(value)
+
+
+def tooltip(row: Row, columns: Columns) -> str:
+    return "\n".join(
+        f"{heading}: {shortened(shown(column, row[column]), _TOOLTIP_WIDTH)}"
+        for column, heading in columns.items()
+        if row.get(column) is not None
+    )
+
+
+def shortened(text: str, width: int) -> str:
+    """Names tend to differ at their ends, so the middle goes."""
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[len(text) - (width - 1) // 2 :]}"
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """A chart would merge rows of one label, so repeats are numbered."""
+    taken: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for label in labels:
+        candidate = label
+        while candidate in taken:
+            repeats[label] += 1
+            candidate = f"{label} ({repeats[label] + 1})"
+        taken[candidate] = None
+    return list(taken)
+
+
+def measure_title(column: str) -> str:
+    """An axis title for a column whose name ends in its unit: ttft_p99_s is "p99 TTFT (s)"."""
+    for pattern, title in _MEASURES:
+        if match := re.fullmatch(pattern, column):
+            words = re.sub(_INITIALS, lambda word: word[0].upper(), match.expand(title).replace("_", " "))
+            return words if re.match("p[0-9]", words) else words[0].upper() + words[1:]
+    return column

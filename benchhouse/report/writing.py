@@ -1,0 +1,45 @@
+"""Writes the report of a warehouse."""
+
+from pathlib import Path
+
+import duckdb
+from altair.utils.schemapi import debug_mode
+
+from benchhouse.database import open_database
+from benchhouse.output import replacing
+from benchhouse.report.drawing import save_figures
+from benchhouse.report.filling import fill
+from benchhouse.report.page import render_page
+from benchhouse.report.sections import SECTIONS
+from benchhouse.warehouse import Warehouse
+from benchhouse_ingest.errors import BenchhouseError
+
+_OVERVIEW = """
+    select
+        count(*) as runs,
+        count(distinct series_id) as setups,
+        count(distinct model) as models,
+        count(*) filter (status = 'failed') as failed,
+        min(started_at)::date::varchar as first_day,
+        max(started_at)::date::varchar as last_day
+    from dim_runs
+"""
+
+
+def write_report(warehouse: Warehouse, output: Path, figures: Path | None = None) -> int:
+    """Writes the page and, if a folder is given, each chart. Returns how many charts were saved there."""
+    # Altair would check every part of every chart against its schema, which takes longer than drawing it.
+    with debug_mode(False):
+        with open_database(warehouse) as db:
+            try:
+                totals = db.sql(_OVERVIEW)
+                overview = dict(zip(totals.columns, totals.fetchall()[0], strict=True))
+                chapters = fill(db, SECTIONS)
+            except (duckdb.CatalogException, duckdb.BinderException) as error:
+                raise BenchhouseError(
+                    f"the tables are not those of this release ({str(error).splitlines()[0]}). Run `benchhouse build`"
+                ) from error
+        page = render_page(overview, chapters)
+        with replacing(output) as draft, draft.open("ab") as stream:
+            stream.write(page.encode())
+        return save_figures(chapters, figures) if figures else 0
