@@ -31,8 +31,9 @@ def test_the_tools_mb_is_mib_and_its_zero_is_missing(tables, tmp_path):
         SWEEP.replace(", ", ";").replace(".", ","),
         SWEEP.replace("512, 1500", "[warn] clock: unstable\n512, 1500"),
         SWEEP.partition("\n")[2],
+        SWEEP.replace("reads\n", "reads\nmy notes\n").replace("\n256, 0", "\nstill running\n256, 0"),
     ],
-    ids=["clean", "windows", "semicolons", "log line", "no title"],
+    ids=["clean", "windows", "semicolons", "log line", "no title", "stray words"],
 )
 def test_as_people_save_it(tmp_path, text):
     assert points(Read(tmp_path, "output.csv", text)) == POINTS
@@ -40,6 +41,10 @@ def test_as_people_save_it(tmp_path, text):
 
 def test_a_file_that_was_appended_to_holds_two_runs(tmp_path):
     assert len(set(Read(tmp_path, "output.csv", SWEEP + SWEEP.replace("2048", "2000")).ids)) == 2
+
+
+def test_a_test_of_an_unknown_kind_keeps_its_own_rows(tmp_path):
+    assert points(Read(tmp_path, "output.csv", f"{READS}Library copy\n256, 7.0\n"))[2:] == [("Library copy", 256, 7)]
 
 
 def test_a_cut_last_line_is_reported(tmp_path):

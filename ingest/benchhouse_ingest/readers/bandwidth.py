@@ -11,7 +11,10 @@ from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file
 
 _TEST = r"(?:sequential|random) [^\r\n]{0,60}(?:reads?|writes?|copy)"
-_FIRST_SECTION = re.compile(rf'^\W*{_TEST}[^\r\n]{{0,20}}[\r\n][\s,;|]*"?\d[\d.,]*?"? *[,;\t|]', re.I | re.M)
+_FIRST_SECTION = re.compile(
+    rf'^\W*{_TEST}[^\r\n]{{0,20}}[\r\n](?:.*\n){{0,5}}?[\s,;|]*"?\d[\d.,]*?"? *[,;\t|]', re.I | re.M
+)
+_TEST_NAME = re.compile(r"(?:sequential|random) ", re.I)
 _SYSTEM = re.compile(r"\s*\b(?:GNU/Linux|Linux|Darwin|macOS|Mac OS|Windows|Cygwin|FreeBSD|Android)\b.*")
 _NUMBER = re.compile(r"[-+]?(?:\d[\d., ]*(?:e[-+]?\d+)?|nan|inf)", re.I)
 
@@ -25,7 +28,7 @@ class BandwidthPoint(Row):
 
 @dataclass
 class _Sweep:
-    title: str | None
+    title: str
     points: dict[tuple[str, int], float | None] = field(default_factory=dict)
 
 
@@ -50,23 +53,22 @@ def _sweeps(file: RawFile) -> list[_Sweep]:
     rows = _rows(file)
     marks = decimal_marks(cell for _, cells in rows for cell in cells)
     sweeps: list[_Sweep] = []
-    headings: list[str] = []
-    test = None
+    headings: list[str] = []  # the lines since the last row
+    test = ""
     for line, cells in rows:
-        if not (_NUMBER.fullmatch(cells[0]) and (test or (headings and re.search(_TEST, headings[-1], re.I)))):
-            heading = " ".join(", ".join(cells).split())
-            if test is None or not re.search(r"[:\[]", heading):  # else a log line among the rows
-                headings.append(heading)
+        if not _NUMBER.fullmatch(cells[0]) or not (test or any(map(_TEST_NAME.match, headings))):
+            headings.append(" ".join(", ".join(cells).split()))
             continue
-        if headings:
-            test = headings[-1]
+        size = whole(parse_number(cells[0], marks, "the size", line), "the size", line)
+        if named := [index for index, heading in enumerate(headings) if _TEST_NAME.match(heading)]:
+            test = headings[named[-1]]
             # A file that was appended to starts its tests over.
             if not sweeps or any(name == test for name, _ in sweeps[-1].points):
-                titles = [heading for heading in headings[:-1] if not re.search(_TEST, heading, re.I)]
-                sweeps.append(_Sweep(titles[-1] if titles else sweeps[-1].title if sweeps else None))
-            headings = []
-        assert test is not None
-        size = whole(parse_number(cells[0], marks, "the size", line), "the size", line)
+                titles = headings[: named[0]] or [sweeps[-1].title if sweeps else ""]
+                sweeps.append(_Sweep(titles[-1]))
+        elif headings and (test, size) in sweeps[-1].points:
+            test = headings[-1]  # the sizes start over, so this was no log line, but a test of another kind
+        headings = []
         if size is None or len(cells) > 2:
             raise ReadError("a row should hold a size in bytes and a speed, and nothing else", line)
         if (test, size) in sweeps[-1].points:
@@ -81,7 +83,7 @@ def _read(file: RawFile) -> Iterator[Record]:
     for sweep in _sweeps(file):
         points = [BandwidthPoint(test, size, speed) for (test, size), speed in sweep.points.items()]
         run = Run(
-            hardware=_SYSTEM.sub("", sweep.title or "").strip(", ") or None,
+            hardware=_SYSTEM.sub("", sweep.title).strip(", ") or None,
             machine_folder=file.folder.removesuffix("/bandwidth"),
         )
         yield Record(
