@@ -1,2 +1,3 @@
 labels: {hardware: a100, price_per_hour: 1.79}
-paths: ["batched-bench/{model}.md"]  # these tables name no model
+# These tools name no model.
+paths: ["batched-bench/{model}.md", "vllm-offline/{model}/*"]

@@ -1,2 +1,3 @@
 labels: {hardware: rtx4090, price_per_hour: 0.44}
-paths: ["batched-bench/{model}.md"]  # these tables name no model
+# These tools name no model.
+paths: ["batched-bench/{model}.md", "vllm-offline/{model}/*"]
