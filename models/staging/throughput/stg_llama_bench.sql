@@ -39,6 +39,6 @@ select
         tests.model_size,
         {{ mib_to_bytes("tests.printed_size * if(tests.printed_size_unit = 'GiB', 1024, 1)") }}
     ) as model_size_bytes,
-    map {'tokens_per_s': repeated.rates} as samples  -- the warm-up is not among them
+    map(['tokens_per_s'], [repeated.rates]) as samples  -- the warm-up is not among them
 from tests
 left join repeated on tests.record_id = repeated.record_id

@@ -29,7 +29,7 @@ select
     phase,
     phase_role,
     workload,
-    nullif(counted, 0) as tokens,
+    {{ whole('nullif(counted, 0)::double') }} as tokens,
     if(counted = 0, null, {{ to_seconds('nullif(time_us, 0)', "'us'") }}) as latency_mean_s,
     tokens / latency_mean_s as tokens_per_s,
     if(latency_mean_s is null, null, 1) as repeats,

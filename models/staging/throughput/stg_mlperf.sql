@@ -1,6 +1,5 @@
 -- One row per run. A Server run's target rate is tuned to the most that the system sustains within the latency limits,
 -- so the limits are the workload, and the rate is no offered load.
-{% set limits = {'latency': 'latency', 'ttft': 'time to first token', 'tpot': 'time per token'} %}
 with results as (
     select
         *,
@@ -13,22 +12,19 @@ select
     entry_id,
     if(tokens_per_s is null, 'run', 'output') as phase,
     -- Each benchmark has its own data set: a sample of one is not a sample of another.
-    benchmark || ' benchmark, ' || concat_ws(
-        ', ',
-        named_scenario || ' scenario'
-        {%- for name, words in limits.items() %},
-            case
-                when scenario = 'Server' and target_{{ name }}_ns > 0
-                    {%- if name == 'latency' %} and ttft_mean_ns is null{% else %} and ttft_mean_ns is not null{% endif %}
-                    then printf('{{ words }} within %g ms', target_{{ name }}_ns / 1e6)
-            end
-        {%- endfor %}
-    ) as workload,
+    benchmark || ' benchmark, ' || named_scenario || ' scenario' || case
+        when scenario != 'Server' then ''
+        when ttft_mean_ns is null then concat(printf(', latency within %g ms', nullif(target_latency_ns, 0) / 1e6))
+        else concat(
+                printf(', time to first token within %g ms', nullif(target_ttft_ns, 0) / 1e6),
+                printf(', time per token within %g ms', nullif(target_tpot_ns, 0) / 1e6)
+            )
+    end as workload,
     samples_per_s,
     tokens_per_s,
     1 as repeats,
     if(scenario = 'Offline', null, query_count) as requests,
-    {%- for name in limits %}
+    {%- for name in ['latency', 'ttft', 'tpot'] %}
         {%- for statistic in ['mean', 'p50', 'p90', 'p95', 'p99'] %}
             if(has_latencies, {{ to_seconds(name ~ '_' ~ statistic ~ '_ns', "'ns'") }}, null)
                 as {{ name }}_{{ statistic }}_s,

@@ -53,7 +53,7 @@ select
         when input_len is not null
             then concat_ws(', ', dataset_name, input_len || ' prompt tokens', output_len || ' new tokens', offered_load)
     end as workload,
-    nullif(if(phase = 'output', total_output_tokens, {{ whole('total_tokens') }}), 0) as tokens,
+    nullif({{ whole("if(phase = 'output', total_output_tokens, total_tokens)") }}, 0) as tokens,
     nullif(
         coalesce(if(phase = 'output', output_throughput, total_token_throughput), {{ ratio('tokens', 'duration') }}), 0
     ) as tokens_per_s,

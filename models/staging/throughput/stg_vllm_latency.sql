@@ -8,5 +8,5 @@ select
     p50 as latency_p50_s,
     p90 as latency_p90_s,
     p99 as latency_p99_s,
-    map {'latency_s': latencies} as samples
+    map(['latency_s'], [latencies]) as samples
 from {{ source('lake', 'vllm_latencies') }}

@@ -4,7 +4,7 @@ select
     'total' as phase,
     {{ approximate_length('total_num_tokens', 'num_requests') }} as about_total_len,
     num_requests || ' requests at once, each of about ' || about_total_len || ' prompt and new tokens' as workload,
-    total_num_tokens as tokens,
+    {{ whole('total_num_tokens::double') }} as tokens,
     tokens_per_second as tokens_per_s,
     requests_per_second as requests_per_s,
     num_requests as requests,
