@@ -3,7 +3,7 @@
 {% macro staged(kind, columns) %}
     select
         {%- for name, type in columns.items() %}
-        "{{ name }}"::{{ type }} as "{{ name }}"{{ ',' if not loop.last }}
+        try_cast("{{ name }}" as {{ type }}) as "{{ name }}"{{ ',' if not loop.last }}
         {%- endfor %}
     from (
         select null::boolean as has_{{ kind }}

@@ -15,6 +15,8 @@ from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers import all_readers, mapped_table
 from benchhouse_ingest.records import Reader, Record, Row
 
+_TOO_DEEP = "it is nested more deeply than any real result"
+
 
 @dataclass(slots=True)
 class CheckedRecord:
@@ -52,7 +54,8 @@ def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
         reading = _read(owner, f"{files[0].folder}/{bundle}", [file for file in files if not file.rejection])
         yield reading
         # A name is only a hint: what the reader left may be of another format.
-        files = [file for file in files if file not in reading.files]
+        taken = set(reading.files)
+        files = [file for file in files if file not in taken]
     for file in files:
         reader = next((reader for reader in all_readers() if reader is not owner and _recognises(reader, file)), None)
         yield _read(reader, file.location, [file]) if reader else Reading(file.location, None, [file], [])
@@ -64,6 +67,8 @@ def _recognises(reader: Reader, file: RawFile) -> bool:
             return reader.recognises(file)
         except ReadError as error:
             file.rejection = str(error)
+        except RecursionError:
+            file.rejection = _TOO_DEEP
     return False
 
 
@@ -75,7 +80,7 @@ def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
     except ReadError as error:
         cause = str(error)
     except RecursionError:
-        cause = "it is nested more deeply than any real result"
+        cause = _TOO_DEEP
     except MemoryError:
         cause = "it needs more memory than there is"
     except Exception as error:  # one odd file must not stop the others; it is reported, not dropped

@@ -17,8 +17,8 @@ select distinct
     findings.check_name,
     findings.severity,
     findings.message,
-    findings.reported_value,
-    findings.corrected_value
+    {{ finite('findings.reported_value') }} as reported_value,
+    {{ finite('findings.corrected_value') }} as corrected_value
 from findings
 inner join {{ ref('int_runs') }} as runs on findings.run_id = runs.run_id
 order by
