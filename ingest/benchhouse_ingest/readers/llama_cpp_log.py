@@ -60,7 +60,7 @@ def _read(file: RawFile) -> Iterator[Record]:
     last_line = data.count(b"\n") + 1
     if not 0 <= inputs_at < timings_at:
         raise ReadError("the log stops before its timings", last_line)
-    if len(_START.findall(data)) > 1 and data.count(_TIMINGS) > 1:
+    if data.find(_TIMINGS) != timings_at and len(_START.findall(data)) > 1:
         raise ReadError("it holds several logs, one after another; save each as a file of its own")
     build = _values(_BUILD_KEYS, data, 0, inputs_at)
     inputs = _values(_INPUT_KEYS, data, inputs_at, timings_at)
@@ -105,7 +105,8 @@ READERS = [
         description="llama.cpp --logdir logs",
         version=1,
         rows=(LlamaCppLog,),
-        recognises=lambda file: _START.search(file.head, 0, 4096) is not None,
+        recognises=lambda file: b"build_commit: " in file.head and _START.search(file.head, 0, 4096) is not None,
         read=each_file(_read),
+        is_asked_first=True,
     )
 ]
