@@ -97,15 +97,19 @@ def print_changes(relation: duckdb.DuckDBPyRelation) -> None:
         | {
             "date": row["started_at"] and row["started_at"].date(),
             "commit": _new_commit(row),
-            "phase": None if row["phase"] == "run" else row["phase"],
+            "work": _work(row),
         }
         for row in rows_of(relation)
     ]
-    headings = {"date": "date", "commit": "new commit", **_NAMES, "phase": "phase", "metric": "metric"}
+    headings = {"date": "date", "commit": "new commit", **_NAMES, "work": "work", "metric": "metric"}
     headings |= {"base_value": "before", "new_value": "after", "change": "change", "interval": "interval"}
     print_row_groups(
         table, lambda row: row["verdict"].capitalize(), headings | {"differs_by": "setup", "run_id": "run"}
     )
+
+
+def _work(row: Row) -> str | None:
+    return row["workload"] if row["phase"] == "run" else ": ".join(filter(None, [row["phase"], row["workload"]]))
 
 
 def _new_commit(row: Row) -> str | None:

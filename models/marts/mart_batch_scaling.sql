@@ -1,7 +1,20 @@
 {# The settings that change with the batch, and so do not split a sweep. #}
 {% set chunk_settings = ['batch_size', 'n_batch', 'n_ubatch'] %}
 {% set parallel_settings = ['batch_size', 'concurrency', 'num_prompts', 'tag', 'label'] %}
-with measured as (
+-- llama.cpp's logs do not give the size of a model's file, but llama-bench does.
+with sizes as (
+    select
+        runs.model_key,
+        runs.settings ->> 'model_file' as model_file,
+        min(speeds.model_size_bytes) as model_size_bytes
+    from {{ ref('int_speeds') }} as speeds
+    inner join {{ ref('int_runs') }} as runs on speeds.run_id = runs.run_id
+    where speeds.model_size_bytes > 0
+    group by all
+    having min(speeds.model_size_bytes) = max(speeds.model_size_bytes)
+),
+
+measured as (
     select
         ranking.* exclude (batch_size, comparison_group),
         runs.format,
@@ -10,7 +23,7 @@ with measured as (
         runs.machine_place,
         runs.settings,
         (runs.config_name, runs.devices, runs.micro_batches, runs.labels::varchar) as labels,
-        speeds.model_size_bytes,
+        coalesce(speeds.model_size_bytes, sizes.model_size_bytes) as model_size_bytes,
         case runs.format
             when 'llama_cpp_log' then runs.batch_size
             -- The smaller of the two is what the hardware is given at once.
@@ -31,6 +44,7 @@ with measured as (
     from {{ ref('mart_throughput_ranking') }} as ranking
     inner join {{ ref('int_runs') }} as runs on ranking.run_id = runs.run_id
     inner join {{ ref('int_speeds') }} as speeds on ranking.run_id = speeds.run_id and ranking.phase = speeds.phase
+    left join sizes on runs.model_key = sizes.model_key and (runs.settings ->> 'model_file') = sizes.model_file
     where ranking.tokens_per_s is not null
         and ranking.keeps_up is not true
         and (ranking.phase != 'total' or speeds.is_main_phase)

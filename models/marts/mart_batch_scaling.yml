@@ -39,7 +39,7 @@ models:
       - name: is_recommended
         description: Whether this row is that batch. NULL where there is no advice.
       - name: model_size_bytes
-        description: The size of the model's weights.
+        description: The size of the model's weights, from this run or from others with the same model and file.
       - name: memory_bytes_per_s
         description: >-
           How fast the same machine reads main memory, from fct_bandwidth. Only for decoding with no layer on a GPU.

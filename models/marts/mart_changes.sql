@@ -36,21 +36,36 @@ judged as (
 -- One run stands for each setup, among the setups that a reader could mistake for one another.
 setups as (
     select
-        run_id,
-        series_id,
-        to_json((format, model_key, hardware_key, task))::varchar as comparison_group
-    from {{ ref('int_runs') }}
-    where status = 'ok'
-    qualify row_number() over (partition by series_id order by series_position desc) = 1
-        and bool_or(series_position > 1) over (partition by comparison_group)
+        runs.series_id,
+        measures.phase,
+        measures.workload,
+        to_json((runs.format, runs.model_key, runs.hardware_key, runs.task, measures.phase, measures.workload))::varchar
+            as comparison_group,
+        min(runs.run_id) as run_id
+    from {{ ref('int_measures') }} as measures
+    inner join {{ ref('int_runs') }} as runs on measures.run_id = runs.run_id
+    group by all
 ),
 
 differences as (
     select
         setups.series_id,
+        setups.phase,
+        setups.workload,
         found.differs_by
     from ({{ differing_settings('setups') }}) as found
-    inner join setups on found.run_id = setups.run_id
+    inner join setups on found.run_id = setups.run_id and found.comparison_group = setups.comparison_group
+),
+
+described as (
+    select
+        judged.*,
+        differences.differs_by
+    from judged
+    left join differences
+        on judged.series_id = differences.series_id
+            and judged.phase = differences.phase
+            and judged.workload is not distinct from differences.workload
 )
 
 select
@@ -80,6 +95,5 @@ select
     run_id,
     base_run_id,
     series_id
-from judged
-left join differences using (series_id)
+from described
 order by series_id, series_position, phase, metric

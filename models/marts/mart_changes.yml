@@ -11,7 +11,7 @@ models:
       - name: hardware
         description: "{{ doc('hardware') }}"
       - name: differs_by
-        description: The settings and labels that tell the setup from others of its model, hardware and task.
+        description: The settings and labels that tell the setup from others of its model, hardware and work.
       - name: task
         description: "{{ doc('task') }}"
       - name: workload

@@ -21,6 +21,7 @@ def sweeps(tmp_path_factory):
             *(bench_test(around(chunk), n_prompt=1024, n_ubatch=chunk, flash_attn=1) for chunk in (16, 64)),
             *(bench_test(around(10 + chunk), n_ubatch=chunk) for chunk in (16, 64)),
             bench_test(around(10.48576), "on-cpu", gpu=""),
+            bench_test(around(5), "beside", model_size=2**20 * 25),
         ),
         "bandwidth.csv": bandwidth("Fictional C1", 20000.0),
         "other/bandwidth.csv": bandwidth("G1", 30000.0),
@@ -28,8 +29,8 @@ def sweeps(tmp_path_factory):
         "stopped/models/2-11-512-logged/a.yml": llama_log(batch=2),
         "stopped/models/8-11-512-logged/b.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8),
         "sweep/bandwidth/output.csv": bandwidth("Fictional C3", 10000.0),
-        "sweep/models/2-11-512-beside/a.yml": llama_log(batch=2),
-        "sweep/models/8-11-512-beside/b.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8),
+        "sweep/models/2-11-512-beside/a.yml": llama_log(batch=2, model="beside"),
+        "sweep/models/8-11-512-beside/b.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8, model="beside"),
         "serve.json": "".join(
             serve_result(rate=rate, duration=duration, max_concurrency=concurrency)
             for rate, concurrency, duration in [
@@ -72,13 +73,18 @@ def test_a_servers_sweep_is_of_parallel_requests_and_not_of_a_rate_that_it_keeps
 
 
 def test_only_decoding_on_the_measured_cpu_has_a_share_of_its_bandwidth(sweeps):
-    row = sweeps.row("from mart_batch_scaling where pct_of_bandwidth_limit is not null")
+    row = sweeps.row("from mart_batch_scaling where pct_of_bandwidth_limit is not null and format = 'llama_bench'")
     assert (row["model"], row["pct_of_bandwidth_limit"]) == ("on-cpu", pytest.approx(50))
 
 
 def test_a_folder_ties_a_sweep_to_its_bandwidth_unless_that_measured_only_caches(sweeps):
     rows = sweeps.rows("from mart_batch_scaling where format = 'llama_cpp_log' and phase = 'decode'")
     assert {(row["model"], row["memory_bytes_per_s"]) for row in rows} == {("beside", 10000 * 2**20), ("logged", None)}
+
+
+def test_a_log_takes_its_models_size_from_another_tool(sweeps):
+    query = "select pct_of_bandwidth_limit from mart_batch_scaling where model = 'beside' and phase = 'decode'"
+    assert sweeps.column(query) == pytest.approx([25, 25])
 
 
 def test_the_command(sweeps, command):
