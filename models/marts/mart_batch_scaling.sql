@@ -35,7 +35,7 @@ measured as (
             as sequences,
         -- llama-bench asks for 99 layers on a GPU even where it was built without one.
         try_cast(runs.settings ->> 'n_gpu_layers' as bigint) as gpu_layers,
-        gpu_layers is distinct from 0 and coalesce(
+        coalesce(gpu_layers != 0, true) and coalesce(
             not regexp_full_match(runs.settings ->> 'backends', '(?i)(cpu|blas|[ ,])*'),
             (runs.settings ->> 'device') != 'cpu',
             gpu_layers > 0,
