@@ -5,7 +5,8 @@ import json
 import os
 import re
 import socket
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +14,8 @@ from benchhouse_ingest.parsing.privacy import base_name
 
 _SLASH = r"[/\\]+"
 _PART = r"""[^\s/\\'"`()<>\[\]{},;:|]+"""
-_ROOT = r"(?:file:/*|~(?:[A-Za-z][\w.-]*)?|[A-Za-z]:)?"
+# One backslash with no drive starts an escape, not a path.
+_ROOT = r"(?!\\[^\\])(?:file:/*|~(?:[A-Za-z][\w.-]*)?|[A-Za-z]:)?"
 _HOMES = r"(?:home\d*|Users)"
 # The folder after `Users` may be a full name, with spaces.
 _SPACED = rf"(?:(?<=Users[/\\]){_PART}(?: {_PART}){{1,2}}(?=[/\\]))"
@@ -60,15 +62,33 @@ _COMMON = re.compile(
     r"|server|tests?|dev|app|data|main|models?|results?|runs?|bench|benchmarks?|cpu|gpu|cuda|docker|linux|debian"
     r"|single|multi|local|remote|head|worker|master|device|auto|(?:rtx|gtx|mi|g[bh]|[abhlptv])-?\d+[a-z]?|[\d.]{1,6}|.{1,2}"
 )
+_WORD_START = re.compile(r"(?<![^\W_])\S")
+_NAMES_IN_A_PATTERN = 200
 
 
 def _kind_of_key(key: str) -> str | None:
     return next((kind for kind, pattern in _KEYS.items() if pattern.fullmatch(key)), None)
 
 
-def _any_word(names: Iterable[str]) -> re.Pattern[str]:
-    choices = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name)))) or "(?!)"
-    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.I)
+class _Words:
+    """Finds names where they stand as words, in any case. Unlike a pattern, it is as quick for many as for few."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = set(names)
+        self._lengths = sorted(set(map(len, self._names)), reverse=True)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+        end = 0
+        for word in _WORD_START.finditer(text):
+            start = word.start()
+            for stop in (start + length for length in self._lengths if start >= end):
+                if (
+                    stop <= len(text)
+                    and text[start:stop].lower() in self._names
+                    and not text[stop : stop + 1].isalnum()
+                ):
+                    yield start, (end := stop)
+                    break
 
 
 def _json(text: str) -> Any:
@@ -87,7 +107,8 @@ class Scrubber:
     def __init__(self, keep: Iterable[str] = (), models: Iterable[str] = ()) -> None:
         self._keep = {name.lower() for name in keep}
         self._kinds: dict[str, str] = {}
-        self._names: re.Pattern[str] | None = None
+        self._names: _Words | None = None
+        self._counts: Counter[str] = Counter()
         self._model_names = {model.lower() for model in models}
         self._models = [model.split("/") for model in self._model_names if re.fullmatch(r"\w[\w.-]*/[\w.-]+", model)]
         self._spared: set[str] = set()
@@ -139,30 +160,36 @@ class Scrubber:
     def names_someone(column: str) -> bool:
         return _kind_of_key(column) is not None
 
-    def _pattern(self) -> re.Pattern[str]:
+    def _words(self) -> _Words:
         if self._names is None:
-            private = _any_word(self._kinds)
+            private = _Words(self._kinds)
             # A host called falcon must not rename tiiuae/falcon-7b, which anyone can look up.
             self._spared = {
                 spelling
                 for organisation, name in self._models
-                if private.search(name) and not private.search(organisation) and name not in self._kinds
+                if any(private.spans(name)) and not any(private.spans(organisation)) and name not in self._kinds
                 for spelling in (f"{organisation}/{name}", name)
             }
-            self._names = _any_word({*self._kinds, *self._spared})
+            self._names = _Words({*self._kinds, *self._spared})
         return self._names
 
     @property
     def may_change(self) -> str:
         """A pattern for Arrow: text that does not match is left as it is, which spares Python most cells."""
+        if len(self._kinds) > _NAMES_IN_A_PATTERN:
+            return ""
         names = (re.sub(r"[^a-z0-9]", ".", name) for name in self._kinds)
         return "(?i)" + "|".join([r"[/\\=]|hf_|ghp_|sk-|akia|bearer|key|passw|secret|token", *names])
 
     def scrub(self, text: str) -> str:
         if (document := _json(text)) is not None:
             scrubbed = self._scrub_document(document)
-            return text if scrubbed == document else json.dumps(scrubbed, ensure_ascii=False, separators=(",", ":"))
-        return self._pattern().sub(self._stand_in, self._without_paths(text))
+            return text if scrubbed == document else json.dumps(scrubbed, separators=(",", ":"))
+        text, parts, end = self._without_paths(text), [], 0
+        for start, stop in self._words().spans(text):
+            parts += [text[end:start], self._stand_in(text[start:stop])]
+            end = stop
+        return "".join(parts) + text[end:]
 
     def scrub_name(self, name: str) -> str:
         """For a key or a column. Only a whole name counts: a user called max must not rename max_new_tokens."""
@@ -187,12 +214,13 @@ class Scrubber:
         text = _SECRET.sub(lambda secret: f"{secret['key'] or ''}***", text)
         return _PATH.sub(lambda path: f".../{base_name(path[0])}", text)
 
-    def _stand_in(self, found: re.Match[str]) -> str:
+    def _stand_in(self, word: str) -> str:
         """Different names stay different, so that rows that were apart are not joined."""
-        name = found[0].lower()
+        name = word.lower()
         if name in self._spared:
-            return found[0]
+            return word
         if name not in self.hidden:
-            kind = self._kinds.get(name, "user")
-            self.hidden[name] = f"<{kind}-{1 + sum(other.startswith(f'<{kind}') for other in self.hidden.values())}>"
+            kind = self._kinds[name]
+            self._counts[kind] += 1
+            self.hidden[name] = f"<{kind}-{self._counts[kind]}>"
         return self.hidden[name]

@@ -55,10 +55,21 @@ class Selection:
         """SQL: whether the run that `column` names is chosen."""
         return f"{quoted(column)}::varchar in (select run_id from chosen_runs)" if self.is_narrowed else "true"
 
-    def condition(self, table: str, columns: Sequence[str]) -> str | None:
-        """SQL for the rows that concern chosen runs only, or None where the table does not say."""
+    def narrowed(self, table: str) -> str | None:
+        """A query for what the table holds of the chosen runs, or None where it does not say."""
+        whole = f"from {quoted(table)}"
         if not self.is_narrowed:
-            return "true"
+            return whole
+        columns = self._db.sql(whole).columns
+        if table == "mart_efficiency_frontier":
+            # A setup keeps its row when a run that stays at home beats it.
+            rivals = [column for column in columns if column.startswith("dominated_by")]
+            blanked = ", ".join(f"if({self.keeps('dominated_by_run_id')}, {name}, null) as {name}" for name in rivals)
+            return f"select * replace ({blanked}) {whole} where {self.keeps('run_id')}"
+        condition = self._condition(table, columns)
+        return condition and f"{whole} where {condition}"
+
+    def _condition(self, table: str, columns: Sequence[str]) -> str | None:
         runs = [column for column in columns if f"_{column.lower()}".endswith("_run_id")]
         if runs:
             none_left_out = " and ".join(f"({quoted(run)} is null or {self.keeps(run)})" for run in runs)
@@ -70,7 +81,7 @@ class Selection:
 
     def _whole_studies(self, keys: list[str]) -> str:
         """A summary is kept if all that it sums up is."""
-        kept = self.condition("mart_prediction_error", ["run_id", "measured_run_id"])
+        kept = self._condition("mart_prediction_error", ["run_id", "measured_run_id"])
         key = f"to_json([{', '.join(keys)}])"
         return f"""{key} in (
             select {key} from mart_prediction_error where error_pct is not null group by all having bool_and({kept})

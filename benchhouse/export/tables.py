@@ -13,7 +13,7 @@ from benchhouse.export.columns import learn_names
 from benchhouse.export.draft import Draft
 from benchhouse.export.parquet import write_parquet
 from benchhouse.export.privacy import Scrubber
-from benchhouse.export.selection import Selection, quoted
+from benchhouse.export.selection import Selection
 from benchhouse.output import markdown_cell
 from benchhouse_ingest.errors import BenchhouseError
 
@@ -50,9 +50,8 @@ def draft_tables(
     relations = {}
     tables = _tables(db, picked)
     for table in tables:
-        relation = db.sql(f"from {quoted(table.name)}")
-        if condition := selection.condition(table.name, relation.columns):
-            relations[table.name] = db.sql(f"from {quoted(table.name)} where {condition}")
+        if query := selection.narrowed(table.name):
+            relations[table.name] = db.sql(query)
             learn_names(relations[table.name], scrubber)
         elif picked:
             raise BenchhouseError(f"{table.name} has no run_id, so --source and --label cannot narrow it")
@@ -116,7 +115,8 @@ def _column_table(table: _Table, schema: pa.Schema, scrubber: Scrubber) -> str:
     descriptions = [*table.column_descriptions, *[None] * len(schema)]  # a view may have gained columns
     for field, description in zip(schema, descriptions, strict=False):
         is_number = pa.types.is_floating(field.type) or pa.types.is_integer(field.type)
-        unit = next((unit for end, unit in _UNITS.items() if f"_{field.name}".endswith(f"_{end}")), "")
+        units = (unit for end, unit in _UNITS.items() if f"_{field.name}".endswith(f"_{end}"))
+        unit = "%" if field.name.startswith("pct_") else next(units, "")
         cells = markdown_cell(field.name), markdown_cell(str(field.type)), unit if is_number else ""
         lines.append(f"| {' | '.join(cells)} | {_prose(description or '', table, scrubber)} |")
     return "\n".join(lines)

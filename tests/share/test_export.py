@@ -141,8 +141,10 @@ def test_narrowing_lets_no_other_run_out(run, built, tmp_path, flags, condition)
     assert not [other for other in built.column("select run_id from dim_runs") if other in text and other not in chosen]
     for table, key in (("dim_scopes", "scope_id"), ("dim_machines", "machine_id")):
         assert {row[key] for row in rows(tmp_path, table)} == {row[key] for row in runs} - {None}
-    energy = f"select count(*) from fct_energy join dim_runs using (run_id) where {condition}"
-    assert len(rows(tmp_path, "fct_energy")) == built.value(energy)
+    for table in ("fct_energy", "mart_efficiency_frontier"):
+        assert len(rows(tmp_path, table)) == sum(
+            run_id in chosen for run_id in built.column(f"select run_id from {table}")
+        )
     assert bool(rows(tmp_path, "mart_prediction_summary")) == bool(rows(tmp_path, "mart_prediction_error"))
 
 

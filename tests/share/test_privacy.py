@@ -77,6 +77,7 @@ def test_results_are_left_as_they_are():
         "2026-03-01 10:00:00, see cuda:0 and model.py:1234",
         "the host ran out of memory for this user",
         "about ~3/4 of it",
+        r"\xFF\x00 and \alpha",
         '{"max_new_tokens": 10, "rate": NaN, "nodes": "2", "pad_token": "<pad>"}',
         None,
     ]
@@ -88,3 +89,8 @@ def test_a_name_that_is_stated_once_is_hidden_everywhere_and_names_stay_apart():
     assert json.loads(settings) == {"hostname": "<host-1>", "user": "<user-1>"}
     assert others == ["<user-1>-1 on <host-1>", "http://<host-2>"]
     assert exported("wombat", "a100", column="host_name") == ["<host-1>", "a100"]
+
+
+def test_a_table_of_many_names():
+    hidden = exported(*(f"worker-{number}" for number in range(20_000)), column="node")
+    assert hidden == [f"<host-{number + 1}>" for number in range(20_000)]
