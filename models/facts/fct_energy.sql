@@ -18,6 +18,7 @@ select
     lost_passes,
     corrected_gpu_energy_wh,
     corrected_total_energy_wh,
-    workload
+    workload,
+    power_run_id
 from {{ ref('int_energy') }}
 order by run_id, phase

@@ -45,3 +45,7 @@ models:
         description: total_energy_wh without the lost passes. Equal to it where none was lost.
       - name: workload
         description: "{{ doc('workload') }}"
+      - name: power_run_id
+        description: >-
+          The power log whose readings between this run's start and end gave the energy; the first, if each GPU has its
+          own. That log's row holds this energy too. NULL where the run measured its own.

@@ -17,7 +17,8 @@ from benchhouse_ingest.parsing.times import parse_time
 from benchhouse_ingest.raw_file import RawFile
 
 DELIMITERS = ",;\t|"
-_WORD_GAP = re.compile(r"(?<!\d)[\s_-]+|[\s_-]+(?!\d)")  # not between digits: 1_3B is not 13B
+# Not between digits, nor at the end: 1_3B is not 13B, and stdev_ is not stdev.
+_WORD_GAP = re.compile(r"(?!_$)(?:(?<!\d)[\s_-]+|[\s_-]+(?!\d))")
 _FIXED_POINT = re.compile(r"-?\d+[.,](\d+)")
 _WITH_UNIT = re.compile(r"-?[\d.,]+( ?[A-Za-z%]+)")
 _UNIT_LETTERS = string.ascii_letters + "% "

@@ -6,7 +6,7 @@ with phases as (
             'queries': 'bigint', 'tokens': 'double', 'efficiency_unit': 'varchar', 'passes': 'bigint',
             'lost_passes': 'bigint', 'is_repaired': 'boolean', 'repaired_gpu_energy_wh': 'double',
             'repaired_total_energy_wh': 'double', 'uses_gpu': 'boolean', 'is_energy_score': 'boolean',
-            'is_token_count_a_ceiling': 'boolean',
+            'is_token_count_a_ceiling': 'boolean', 'power_run_id': 'varchar',
         },
         [
             'cpu_energy_wh', 'gpu_energy_wh', 'ram_energy_wh', 'total_energy_wh', 'efficiency_per_kwh', 'duration_s',
@@ -23,3 +23,5 @@ select
     if(is_repaired, {{ finite('repaired_gpu_energy_wh') }}, gpu_energy_wh) as corrected_gpu_energy_wh,
     if(is_repaired, {{ finite('repaired_total_energy_wh') }}, total_energy_wh) as corrected_total_energy_wh
 from phases
+-- A run that measured its own energy takes none from a power log.
+qualify power_run_id is null or count(*) over (partition by run_id) = 1

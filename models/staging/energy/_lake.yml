@@ -5,6 +5,8 @@ sources:
     tables:
       - name: optimum_runs
       - name: optimum_phases
+      - name: optimum_early_phases
+      - name: energy_score_reports
       - name: codecarbon_runs
       - name: energy_leaderboard
       - name: ml_energy_configs

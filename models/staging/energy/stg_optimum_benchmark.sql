@@ -14,6 +14,7 @@ reports as (
         bool_or(phase like 'preprocess%') as has_preprocess,
         bool_or(len(pass_total_kwh) > 0) as has_passes,
         coalesce(bool_or(gpu_kwh != 0), false) as has_gpu_energy,
+        coalesce(bool_or(phase = 'prefill' and total_kwh = 0), false) as is_prefill_missing,
         max(volume) filter (where phase like 'preprocess%') as preprocess_volume,
         max(volume) filter (where phase in ('prefill', 'forward') and efficiency_unit = 'samples/kWh') as batch_volume,
         max(volume) filter (where phase = 'decode') as decode_volume,
@@ -47,7 +48,7 @@ runs as (
         end as new_tokens
     from reports
     inner join {{ source('lake', 'optimum_runs') }} as configs on reports.entry_id = configs.entry_id
-    inner join {{ source('lake', 'runs') }} as headers on reports.entry_id = headers.entry_id
+    inner join {{ ref('int_runs') }} as headers on reports.entry_id = headers.entry_id
 ),
 
 described as (
@@ -143,6 +144,8 @@ select
         when described.is_early_release then null
         when named.phase = 'prefill' and named.efficiency_unit = 'tokens/kWh' then named.volume
         when named.phase != 'decode' or described.may_stop_early then null
+        -- With nothing to subtract, decode's energy is that of the whole generation.
+        when described.is_prefill_missing then null
         -- The branch that keeps passes multiplies a whole dataset's tokens by the batch size once more.
         when described.has_passes and described.is_energy_score
             then {{ whole(ratio('named.volume', 'coalesce(described.batch_size, 1)')) }}

@@ -23,6 +23,8 @@ _TEXT_OPTIONS = frozenset(
     "version mode backend dtype quant_type bnb_4bit_quant_type bnb_4bit_compute_dtype quantization "
     "kv_cache_dtype weights activations".split()
 )
+# Early versions write these whatever the task.
+_DEFAULT_SHAPES = {"feature_size": 80, "nb_max_frames": 3000, "audio_sequence_length": 16000}
 DEFAULT_NEW_TOKENS = 100
 
 
@@ -87,7 +89,8 @@ class Config:
 
     def __init__(self, document: dict[str, Any]) -> None:
         parsed = typed(document, _Document)
-        self._backend = parsed.backend
+        # Releases before 0.1 keep these outside the backend.
+        self._backend = {key: document[key] for key in ("model", "device", "task") if key in document} | parsed.backend
         self._environment = parsed.environment or _Environment()
         scenario = parsed.scenario or parsed.benchmark or _Scenario()
         generation = scenario.generate_kwargs or _Generation()
@@ -103,9 +106,12 @@ class Config:
         shapes = {key: value for key, value in (scenario.input_shapes or {}).items() if type(value) is int}
         self.batch_size = shapes.pop("batch_size", None)
         self.sequence_length = shapes.pop("sequence_length", None)
-        shapes.pop("num_choices", None)  # early versions write a default here whatever the task
-        self.max_new_tokens = scenario.new_tokens or generation.max_new_tokens
-        self.min_new_tokens = scenario.new_tokens or generation.min_new_tokens
+        shapes = {key: value for key, value in shapes.items() if _DEFAULT_SHAPES.get(key) != value}
+        shapes.pop("num_choices", None)  # its default differs between versions
+        # Where one of the two is given, the tool sets the other to it.
+        self.max_new_tokens = scenario.new_tokens or generation.max_new_tokens or generation.min_new_tokens
+        least = generation.min_new_tokens
+        self.min_new_tokens = scenario.new_tokens or (self.max_new_tokens if least is None else least)
         self.num_beams = generation.num_beams
         self._do_sample = generation.do_sample
         self._other_work: dict[str, Any] = shapes | _options(scenario.call_kwargs)

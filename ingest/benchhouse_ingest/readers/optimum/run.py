@@ -3,24 +3,20 @@
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec.structs import astuple
+
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.parsing.privacy import without_private_parts
 from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.readers.optimum.config import Config, OptimumRun, is_config
+from benchhouse_ingest.readers.optimum.config import Config, OptimumRun
+from benchhouse_ingest.readers.optimum.documents import Document
 from benchhouse_ingest.readers.optimum.failure import last_exception
-from benchhouse_ingest.readers.optimum.report import OptimumPhase, is_report, read_phases
-from benchhouse_ingest.readers.optimum.tree import Place, place_in_tree
-from benchhouse_ingest.records import Record, Run, settings_json
+from benchhouse_ingest.readers.optimum.report import OptimumPhase
+from benchhouse_ingest.readers.optimum.tree import Place
+from benchhouse_ingest.records import Record, Row, Run, settings_json
 
 _NO_CONFIG = Config({})
-
-
-@dataclass
-class Document:
-    file: RawFile
-    config: Config | None
-    phases: list[OptimumPhase] | None
-    traceback: str | None
+_KEY_FIELDS = 8  # fields that a row gains later must not change its run_id
 
 
 @dataclass
@@ -31,23 +27,12 @@ class Found:
     config: Document | None = None
     combined: Document | None = None
 
-    def add(self, file: RawFile, content: dict[str, Any]) -> None:
-        config, report = content.get("config"), content.get("report")
-        if not (isinstance(config, dict) and is_config(config)):
-            config, report = (content, report) if is_config(content) else (None, content)
-        if not (isinstance(report, dict) and is_report(report)):
-            report = None
-        if config is None and report is None:
-            raise ReadError("it holds neither the phases of a report nor the backend of a config")
-        traceback = str(report["traceback"]) if report and report.get("traceback") else None
-        document = Document(
-            file, Config(config) if config else None, read_phases(report) if report else None, traceback
-        )
-        role = "combined" if config and report else "config" if config else "report"
+    def add(self, document: Document) -> None:
+        role = "config" if document.phases is None else "combined" if document.config else "report"
         earlier = getattr(self, role)
         if earlier is None:
             setattr(self, role, document)
-        elif earlier.phases != document.phases:
+        elif repr(earlier.phases) != repr(document.phases):  # NaN is not equal to itself
             raise ReadError(f"its folder has another report, {earlier.file.name}; give each run a folder of its own")
 
     @property
@@ -73,12 +58,14 @@ class Found:
         return document.config if document and document.config else _NO_CONFIG
 
 
-def run_record(found: Found, error: str | None, witness: RawFile | None = None) -> Record:
+def run_record(
+    found: Found, error: str | None, place: Place, *, is_folder: bool = False, witness: RawFile | None = None
+) -> Record:
     """`witness` is a log, for a run that left nothing else."""
     main = found.report or found.combined or found.config
     file = main.file if main else witness
     assert file is not None
-    config, phases, place = found.best_config(), (main and main.phases) or [], place_in_tree(file.folder)
+    config, phases = found.best_config(), (main and main.phases) or []
     # The folder of a tree names the hardware even for a run that died early, and a model better than a local path.
     model = config.model if config.model == config.written_model else None
     model = model or place.model or config.model
@@ -113,17 +100,22 @@ def run_record(found: Found, error: str | None, witness: RawFile | None = None) 
     )
     stamp = f"{place.started_at:%Y-%m-%d-%H-%M-%S}" if place.started_at else None
     key = (stamp, place.job, _identity(place, config, phases, file))
-    return Record(key, [run, details, *phases], file, is_folder=True, stamp=stamp)
+    unfinished = (stamp, place.job, _identity(place, config, [], file))
+    return Record(key, [run, details, *phases], file, is_folder, stamp, None if unfinished == key else unfinished)
 
 
-def _identity(place: Place, config: Config, phases: list[OptimumPhase], file: RawFile) -> Any:
+def _identity(place: Place, config: Config, phases: list[Row], file: RawFile) -> Any:
     """What tells a run from others of the same date, or of none. It is hashed into run_id, so it must not change."""
     if place.model:
         return place.task, place.hardware, place.model
     setup = config.name, config.written_model, config.batch_size
     if phases:
-        return setup, sorted(
-            (phase.phase, repr((phase.total_kwh, phase.latency_mean_s, phase.max_ram_mb))) for phase in phases
-        )
+        return setup, sorted(map(_fingerprint, phases))
     # With no measurement, only the folder's name and the machine tell two attempts apart.
     return setup, config.hardware(), place.parent or file.folder.rpartition("/")[2]
+
+
+def _fingerprint(phase: Row) -> str:
+    if isinstance(phase, OptimumPhase):
+        return repr((phase.phase, phase.total_kwh, phase.latency_mean_s, phase.max_ram_mb))
+    return repr(astuple(phase)[:_KEY_FIELDS])

@@ -1,0 +1,90 @@
+"""What one file holds, whichever of the tool's shapes it has."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.parsing.json_text import parse_json
+from benchhouse_ingest.parsing.yaml_text import parse_yaml
+from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.readers.optimum.config import Config, is_config
+from benchhouse_ingest.readers.optimum.early import is_early_table, read_early_phases
+from benchhouse_ingest.readers.optimum.flat import is_flat_json, is_flat_table, nested, table_documents
+from benchhouse_ingest.readers.optimum.harness import is_harness_file, read_harness_report
+from benchhouse_ingest.readers.optimum.report import is_report, read_phases
+from benchhouse_ingest.records import Row
+
+_PHASE = re.compile(rb'"(?:memory|latency|throughput|energy|efficiency)"\s*:\s*(?:null\s*[,}]|\{)')
+_UNIT = re.compile(rb'"unit"\s*:\s*"(?:s|MB|kWh|Wh|ms)"')
+
+
+@dataclass
+class Document:
+    file: RawFile
+    config: Config | None
+    phases: list[Row] | None  # None if it holds no report
+    traceback: str | None = None
+
+
+def holds_documents(file: RawFile) -> bool:
+    if file.head.lstrip().startswith(b"{"):
+        return _is_nested_json(file) or is_flat_json(file) or is_harness_file(file)
+    return is_flat_table(file) or is_early_table(file)
+
+
+def _is_nested_json(file: RawFile) -> bool:
+    head = file.head
+    if b'"_target_"' in head and b"optimum_benchmark." in head:
+        return b'"backend"' in head
+    if b'"backend"' in head and (b'"scenario"' in head or b'"experiment_name"' in head):
+        return re.search(rb'"backend"\s*:\s*\{', head) is not None
+    if re.match(rb'\s*\{\s*"traceback"\s*:', head):
+        return "report" in file.name.lower()
+    # A long list of latencies can push the other sections out of the head.
+    has_sections = b'"efficiency"' in head or re.search(rb'"(?:values|max_ram|cpu)"\s*:', head) is not None
+    return has_sections and _PHASE.search(head) is not None and _UNIT.search(head) is not None
+
+
+def read_documents(file: RawFile) -> list[Document]:
+    """Only a flat table can hold several runs."""
+    if is_flat_table(file):
+        return [_document(file, content) for content in table_documents(file)]
+    if is_early_table(file):
+        return [Document(file, None, read_early_phases(file))]
+    content = _object(parse_json(file.data))
+    if is_harness_file(file):
+        config, report = read_harness_report(content)
+        return [Document(file, Config(config), [report])]
+    return [_document(file, nested(content) if is_flat_json(file) else content)]
+
+
+def read_hydra_config(file: RawFile) -> Document:
+    return _document(file, _resolved(_object(parse_yaml(file))))
+
+
+def _resolved(section: dict[str, Any], depth: int = 4) -> dict[str, Any]:
+    """Hydra saves `${...}` as it was typed, and that is no value."""
+    return {
+        key: _resolved(value, depth - 1) if isinstance(value, dict) and depth else value
+        for key, value in section.items()
+        if not (isinstance(value, str) and "${" in value)
+    }
+
+
+def _object(content: Any) -> dict[str, Any]:
+    if not isinstance(content, dict):
+        raise ReadError("it should hold one object")
+    return content
+
+
+def _document(file: RawFile, content: dict[str, Any]) -> Document:
+    config, report = content.get("config"), content.get("report")
+    if not (isinstance(config, dict) and is_config(config)):
+        config, report = (content, report) if is_config(content) else (None, report or content)
+    if not (isinstance(report, dict) and is_report(report)):
+        report = None
+    if config is None and report is None:
+        raise ReadError("it holds neither the phases of a report nor the backend of a config")
+    traceback = str(report["traceback"]) if report and report.get("traceback") else None
+    return Document(file, Config(config) if config else None, [*read_phases(report)] if report else None, traceback)
