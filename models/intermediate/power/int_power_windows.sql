@@ -117,9 +117,8 @@ judged as (
             when by_run.readings < 2 then 'too_short'
         end as fault,
         -- Some tools give whole seconds, so runs that follow each other can seem to overlap by one.
-        coalesce(
-            least(max(windows.end_us) over earlier, windows.end_us) - windows.start_us > 1e6, false
-        ) or coalesce(windows.end_us - lead(windows.start_us) over in_order > 1e6, false) as is_shared
+        coalesce(max(windows.end_us) over earlier - windows.start_us > 1e6, false)
+        or coalesce(windows.end_us - lead(windows.start_us) over in_order > 1e6, false) as is_shared
     from windows
     left join by_run on windows.run_id = by_run.run_id
     window
