@@ -35,11 +35,11 @@ watched as (
 
 -- Meeting by the hour keeps a folder of many runs and many logs from pairing all with all.
 hours as (
-    {%- set hour_us = 3600 * 1000 * 1000 %}
     select
         *,
-        unnest(generate_series(start_us // {{ hour_us }}, least(end_us // {{ hour_us }}, start_us // {{ hour_us }} + 100000)))
-            as hour_number
+        start_us // 3600000000 as first_hour,
+        -- The limit is for a clock that was set while the log ran.
+        unnest(generate_series(first_hour, least(end_us // 3600000000, first_hour + 100000))) as hour_number
     from watched
 ),
 

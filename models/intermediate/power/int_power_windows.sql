@@ -12,7 +12,9 @@ steps as (
         count(*) over before as earlier_readings
     from {{ ref('int_power_steps') }}
     where run_id in (select pairs.log_id from pairs)
-    window before as (partition by run_id, device order by sample_number rows between unbounded preceding and 1 preceding)
+    window before as (
+        partition by run_id, device order by sample_number rows between unbounded preceding and 1 preceding
+    )
     -- Of readings at one time, the last starts the next step.
     qualify step_s is distinct from 0
 ),
@@ -97,9 +99,7 @@ work as (
         nullif(requests, 0) as queries
     from {{ ref('int_throughput') }}
     where run_id in (select windows.run_id from windows)
-    qualify row_number() over (
-        partition by run_id order by list_position(['output', 'decode'], phase) nulls last, phase
-    ) = 1
+    qualify row_number() over (partition by run_id order by phase != 'output', phase != 'decode', phase) = 1
 ),
 
 judged as (

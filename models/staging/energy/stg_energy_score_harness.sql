@@ -4,7 +4,8 @@ with reports as (
         reports.*,
         case
             when runs.task is not null
-                then configs.scenario || ', dataset ' || configs.dataset_name || ', ' || configs.num_samples || ' queries'
+                then configs.scenario || ', dataset ' || configs.dataset_name
+                    || ', ' || configs.num_samples || ' queries'
         end as workload,
         nullif(reports.output_tokens, 0) as tokens
     from {{ source('lake', 'energy_score_reports') }} as reports

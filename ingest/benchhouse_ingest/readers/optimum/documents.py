@@ -16,7 +16,7 @@ from benchhouse_ingest.readers.optimum.report import is_report, read_phases
 from benchhouse_ingest.records import Row
 
 _PHASE = re.compile(rb'"(?:memory|latency|throughput|energy|efficiency)"\s*:\s*(?:null\s*[,}]|\{)')
-_UNIT = re.compile(rb'"unit"\s*:\s*"(?:s|MB|kWh|Wh|ms)"')
+_UNIT = re.compile(rb'"unit"\s*:\s*"(?:s|ms|MB|kWh|Wh|J)"')
 
 
 @dataclass
