@@ -145,6 +145,7 @@ FILES = {
     **run(f"{TREE}/2026-03-03-10-00-00", **{"error.log": "OSError: cannot open /home/ada/cache/model.bin\n"}),
     f"{TREE}/notes.txt": "not a date",
     **run("copied", COPIED["report"], COPIED["config"], **{"benchmark.json": json.dumps(COPIED)}),
+    "exports/logged.json": "[INFO] - done\n" + json.dumps(COPIED, indent=1, sort_keys=True) + "\nbye\n",
     "exports/all.json": json.dumps(flat(COPIED)),
     "exports/semicolons.csv": flat_table(COPIED, delimiter=";"),
     "sweep.csv": flat_table(*({"config": config(f"org/row{n}"), "report": report(decode_wh=n)} for n in (3, 4))),
@@ -257,7 +258,7 @@ def test_no_secret_or_home_folder_is_kept(built):
     ("path", "cause"),
     [
         ("traceback", "ValueError: no such task"),
-        ("cut", "benchmark_report.json cannot be read: line 1: the JSON stops before its end"),
+        ("cut", "benchmark_report.json cannot be read: line 1: the JSON was cut off mid-write"),
         ("hydra", "no report; the log stops at: Loading"),
         (f"{TREE}/2026-03-03-10-00-00", "OSError: cannot open .../model.bin"),
     ],
@@ -275,7 +276,7 @@ def test_the_tree_keeps_every_date_and_ranks_the_last_good_run(built):
 
 
 def test_flat_copies_are_the_same_run(built):
-    assert outcome(built, "exports/all.json") == outcome(built, "exports/semicolons.csv") == ("read", None)
+    assert {outcome(built, name) for name in FILES if name.startswith("exports/")} == {("read", None)}
     assert built.column("select source_path from dim_runs where model = 'org/copied'") == ["copied"]
     assert "copies_differ" not in findings(built, "copied")
 

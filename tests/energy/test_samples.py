@@ -6,7 +6,11 @@ import pytest
 
 from support import expected
 
-RUNS = "(select * replace (substr(source_path, 8) as source_path) from dim_runs where source_path like 'energy/%')"
+# generated/flat is a copy of the gpt2 run, and either may stand for it.
+RUNS = """(
+    select * replace (replace(substr(source_path, 8), '/flat', '/inference-0.6.0/gpt2') as source_path)
+    from dim_runs where source_path like 'energy/%'
+)"""
 
 
 def by(rows, *columns):

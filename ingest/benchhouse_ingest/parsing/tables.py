@@ -6,6 +6,7 @@ import io
 import math
 import re
 import string
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -43,7 +44,7 @@ _cached_key = functools.lru_cache(maxsize=4096)(column_key)
 
 def split_rows(text: str, delimiter: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its line number and trimmed cells."""
-    lines = io.StringIO(_INVISIBLE.sub("", text), newline="").readlines()
+    lines = io.StringIO(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)), newline="").readlines()
     done = 0
     while done < len(lines):
         start = done

@@ -114,7 +114,8 @@ def _v2_task(folder: str, model: str) -> str | None:
 
 
 def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> Record:
-    config = typed(fields, _Config, line)
+    trimmed = {name: " ".join(value.split()) for name, value in fields.items() if isinstance(value, str)}
+    config = typed(fields | trimmed, _Config, line)
     item = next((item for item in ("request", "image", "video") if f"energy_per_{item}_joules" in fields), None)
     if item is None:
         raise ReadError(f"a configuration of {config.model_id} has no energy per request, image or video", line)

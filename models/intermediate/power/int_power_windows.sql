@@ -7,14 +7,12 @@ with pairs as (
 steps as (
     select
         *,
-        coalesce(sum(energy_j) over before, 0) as earlier_j,
-        coalesce(sum(if(is_gap, step_s, 0)) over before, 0) as earlier_gap_s,
-        count(*) over before as earlier_readings
+        sum(energy_j) over so_far - energy_j as earlier_j,
+        sum(if(is_gap, step_s, 0)) over so_far - if(is_gap, step_s, 0) as earlier_gap_s,
+        count(*) over so_far - 1 as earlier_readings
     from {{ ref('int_power_steps') }}
     where run_id in (select pairs.log_id from pairs)
-    window before as (
-        partition by run_id, device order by sample_number rows between unbounded preceding and 1 preceding
-    )
+    window so_far as (partition by run_id, device order by sample_number rows unbounded preceding)
     -- Of readings at one time, the last starts the next step.
     qualify step_s is distinct from 0
 ),

@@ -23,7 +23,6 @@ unit_tests:
       - input: ref('int_runs')
         rows: [{entry_id: 1, task: text_generation}]
     expect:
-      format: sql
-      rows: >-
-        select * from (values ('prefill', 300, 3000, 4000, 1), ('decode', 90, 4500, 6000, 1))
-        as phases (phase, tokens, gpu_energy_wh, repaired_gpu_energy_wh, lost_passes)
+      rows:
+        - {phase: prefill, tokens: 300, gpu_energy_wh: 3000, repaired_gpu_energy_wh: 4000, lost_passes: 1}
+        - {phase: decode, tokens: 90, gpu_energy_wh: 4500, repaired_gpu_energy_wh: 6000, lost_passes: 1}

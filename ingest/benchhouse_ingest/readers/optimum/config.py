@@ -103,7 +103,7 @@ class Config:
         self.tool_version = self._environment.optimum_benchmark_version
         self.dataset = hub_id_or_base_name(scenario.dataset_name) if scenario.dataset_name else None
         self.num_samples = scenario.num_samples
-        shapes = {key: value for key, value in (scenario.input_shapes or {}).items() if type(value) is int}
+        shapes = {key: size for key, value in (scenario.input_shapes or {}).items() if (size := _size(value))}
         self.batch_size = shapes.pop("batch_size", None)
         self.sequence_length = shapes.pop("sequence_length", None)
         shapes = {key: value for key, value in shapes.items() if _DEFAULT_SHAPES.get(key) != value}
@@ -165,6 +165,11 @@ class Config:
 
 def _text(value: Any) -> str | None:
     return str(value).strip() or None if isinstance(value, str | int) else None
+
+
+def _size(value: Any) -> int | None:
+    found = re.fullmatch(r"(\d{1,18})(?:\.0)?", str(value))
+    return int(found[1]) if found else None
 
 
 def _scalar(value: Any) -> Any:

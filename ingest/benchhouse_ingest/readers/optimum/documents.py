@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.json_text import parse_json
+from benchhouse_ingest.parsing.json_text import json_objects, parse_json
 from benchhouse_ingest.parsing.yaml_text import parse_yaml
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.optimum.config import Config, is_config
@@ -28,7 +28,8 @@ class Document:
 
 
 def holds_documents(file: RawFile) -> bool:
-    if file.head.lstrip().startswith(b"{"):
+    # In a .json file, log lines can come before the object.
+    if file.name.lower().endswith(".json") or file.head.lstrip().startswith(b"{"):
         return _is_nested_json(file) or is_flat_json(file) or is_harness_file(file)
     return is_flat_table(file) or is_early_table(file)
 
@@ -47,16 +48,25 @@ def _is_nested_json(file: RawFile) -> bool:
 
 
 def read_documents(file: RawFile) -> list[Document]:
-    """Only a flat table can hold several runs."""
+    """A flat table, or JSON with an object per line, can hold several runs."""
     if is_flat_table(file):
         return [_document(file, content) for content in table_documents(file)]
     if is_early_table(file):
         return [Document(file, None, read_early_phases(file))]
-    content = _object(parse_json(file.data))
     if is_harness_file(file):
-        config, report = read_harness_report(content)
-        return [Document(file, Config(config), [report])]
-    return [_document(file, nested(content) if is_flat_json(file) else content)]
+        return [Document(file, Config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
+    return [_document(file, nested(content) if is_flat_json(file) else content) for content in _objects(file)]
+
+
+def _objects(file: RawFile) -> list[dict[str, Any]]:
+    try:
+        content = parse_json(file.data)
+    except ReadError:
+        # The slower way, which passes over log lines.
+        if objects := [found for _, found in json_objects(file)]:
+            return objects
+        raise
+    return [_object(item) for item in content] if isinstance(content, list) and content else [_object(content)]
 
 
 def read_hydra_config(file: RawFile) -> Document:

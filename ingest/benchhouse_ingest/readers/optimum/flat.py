@@ -27,12 +27,12 @@ def own_key(file: RawFile) -> str | None:
 
 def is_flat_json(file: RawFile) -> bool:
     key = own_key(file)
-    return key is not None and file.head.lstrip().startswith(b"{") and f'"{key}"'.encode() in file.head
+    return key is not None and re.search(rf'"{re.escape(key)}"\s*:'.encode(), file.head) is not None
 
 
 def is_flat_table(file: RawFile) -> bool:
     key = own_key(file)
-    return key is not None and not file.head.lstrip().startswith((b"{", b"[")) and has_columns(file, key)
+    return key is not None and not is_flat_json(file) and has_columns(file, key)
 
 
 def nested(flat: dict[str, Any]) -> dict[str, Any]:

@@ -58,7 +58,7 @@ class _Report(msgspec.Struct):
 
 def is_harness_file(file: RawFile) -> bool:
     head = file.head
-    return b'"gpu_energy_kwh"' in head and b'"successful_prompts"' in head and head.lstrip().startswith(b"{")
+    return b'"gpu_energy_kwh"' in head and b'"successful_prompts"' in head
 
 
 def read_harness_report(content: dict[str, Any]) -> tuple[dict[str, Any], HarnessReport]:

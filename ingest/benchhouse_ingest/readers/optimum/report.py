@@ -94,7 +94,7 @@ def _is_phase(value: Any) -> bool:
 def read_phases(report: dict[str, Any]) -> list[OptimumPhase]:
     """The phases in which something was measured."""
     phases = []
-    for name, value in report.items():
+    for name, value in sorted(report.items()):
         if _is_phase(value) and any(value.get(section) for section in SECTIONS):
             try:
                 phases.append(_row(name, typed(value, _Phase)))

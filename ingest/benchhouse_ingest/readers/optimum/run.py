@@ -101,7 +101,14 @@ def run_record(
     stamp = f"{place.started_at:%Y-%m-%d-%H-%M-%S}" if place.started_at else None
     key = (stamp, place.job, _identity(place, config, phases, file))
     unfinished = (stamp, place.job, _identity(place, config, [], file))
-    return Record(key, [run, details, *phases], file, is_folder=is_folder, stamp=stamp, unfinished_key=None if unfinished == key else unfinished)
+    return Record(
+        key,
+        [run, details, *phases],
+        file,
+        is_folder=is_folder,
+        stamp=stamp,
+        unfinished_key=None if unfinished == key else unfinished,
+    )
 
 
 def _identity(place: Place, config: Config, phases: list[Row], file: RawFile) -> Any:
