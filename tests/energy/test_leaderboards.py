@@ -102,4 +102,5 @@ def test_v3_lists_each_configuration_twice_and_it_counts_once(built):
     rows = of(built, "mart_energy_ranking", "v3")
     assert sorted(row["gpu_j_per_token"] for row in rows) == pytest.approx([0.36, 0.37])
     assert {(row["hardware"], row["flags"]) for row in rows} == {("2x B200", None)}
+    assert {row["source_path"] for row in of(built, "dim_runs", "v3")} == {"v3/tasks/quiz.json"}
     assert {row["itl_p50_s"] for row in of(built, "fct_throughput", "v3")} == {0.0125}

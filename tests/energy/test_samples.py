@@ -6,11 +6,7 @@ import pytest
 
 from support import expected
 
-# generated/flat is a copy of the gpt2 run, and either may stand for it.
-RUNS = """(
-    select * replace (replace(substr(source_path, 8), '/flat', '/inference-0.6.0/gpt2') as source_path)
-    from dim_runs where source_path like 'energy/%'
-)"""
+RUNS = "(select * replace (substr(source_path, 8) as source_path) from dim_runs where source_path like 'energy/%')"
 
 
 def by(rows, *columns):
@@ -64,7 +60,7 @@ def test_optimum_phases(samples):
         assert (key in speed) == (answer["latency_mean_s"] is not None), key
         for row in energy.get(key, []):
             for part in ("cpu", "ram", "gpu", "total"):
-                assert row[f"{part}_energy_wh"] == close(answer[f"{part}_kwh"], 1000), key
+                assert (row[f"{part}_energy_wh"] or None) == close(answer[f"{part}_kwh"], 1000), key
             assert row["efficiency_unit"] == answer["efficiency_unit"]
             if answer["passes"]:
                 assert (row["passes"], row["lost_passes"]) == (answer["passes"], answer["lost_passes"]), key

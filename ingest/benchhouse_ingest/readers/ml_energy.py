@@ -162,7 +162,8 @@ def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> R
         tool_version=f"v{release}",
     )
     # Nothing of the file's layout is in the key, so a model's file adds no runs to those of the task's file.
-    return Record((task, run.model, config.gpu_model, gpus, run.batch_size, measured.item_j), [run, measured], file)
+    key = (task, run.model, config.gpu_model, gpus, run.batch_size, measured.item_j)
+    return Record(key, [run, measured], file, is_copy="parallelization" in fields)
 
 
 def _read(file: RawFile) -> Iterator[Record]:

@@ -25,6 +25,7 @@ class Document:
     config: Config | None
     phases: list[Row] | None  # None if it holds no report
     traceback: str | None = None
+    is_flat: bool = False
 
 
 def holds_documents(file: RawFile) -> bool:
@@ -50,12 +51,14 @@ def _is_nested_json(file: RawFile) -> bool:
 def read_documents(file: RawFile) -> list[Document]:
     """A flat table, or JSON with an object per line, can hold several runs."""
     if is_flat_table(file):
-        return [_document(file, content) for content in table_documents(file)]
+        return [_document(file, content, is_flat=True) for content in table_documents(file)]
     if is_early_table(file):
         return [Document(file, None, read_early_phases(file))]
     if is_harness_file(file):
         return [Document(file, Config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
-    return [_document(file, nested(content) if is_flat_json(file) else content) for content in _objects(file)]
+    if is_flat_json(file):
+        return [_document(file, nested(content), is_flat=True) for content in _objects(file)]
+    return [_document(file, content) for content in _objects(file)]
 
 
 def _objects(file: RawFile) -> list[dict[str, Any]]:
@@ -88,7 +91,7 @@ def _object(content: Any) -> dict[str, Any]:
     return content
 
 
-def _document(file: RawFile, content: dict[str, Any]) -> Document:
+def _document(file: RawFile, content: dict[str, Any], is_flat: bool = False) -> Document:
     config, report = content.get("config"), content.get("report")
     if not (isinstance(config, dict) and is_config(config)):
         config, report = (content, report) if is_config(content) else (None, report or content)
@@ -97,4 +100,5 @@ def _document(file: RawFile, content: dict[str, Any]) -> Document:
     if config is None and report is None:
         raise ReadError("it holds neither the phases of a report nor the backend of a config")
     traceback = str(report["traceback"]) if report and report.get("traceback") else None
-    return Document(file, Config(config) if config else None, [*read_phases(report)] if report else None, traceback)
+    phases: list[Row] | None = [*read_phases(report)] if report else None
+    return Document(file, Config(config) if config else None, phases, traceback, is_flat)

@@ -106,6 +106,7 @@ def run_record(
         [run, details, *phases],
         file,
         is_folder=is_folder,
+        is_copy=main is not None and main.is_flat,
         stamp=stamp,
         unfinished_key=None if unfinished == key else unfinished,
     )
