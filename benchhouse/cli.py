@@ -10,6 +10,7 @@ import typer
 from benchhouse import commands
 from benchhouse.terminal import warn
 from benchhouse_ingest.errors import BenchhouseError, UsageError
+from benchhouse_ingest.process import avoid_pandas, collect_rarely
 
 _PANELS = ("Start here", "Load results", "Ask questions", "Share results", "Run experiments")
 
@@ -29,6 +30,8 @@ def create_app() -> typer.Typer:
 
 
 def main() -> None:
+    avoid_pandas()
+    collect_rarely()
     try:
         create_app()(prog_name="benchhouse")
     except BenchhouseError as error:

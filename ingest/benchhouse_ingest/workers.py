@@ -1,6 +1,5 @@
 """Reads batches: in this process, on a pool of processes, or on a Dask cluster."""
 
-import signal
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +12,7 @@ import pyarrow as pa
 from benchhouse_ingest.batches import PendingFile, read_batch
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.outcome import Workers
+from benchhouse_ingest.process import start_worker
 from benchhouse_ingest.readers import joint_signature
 
 Batch = dict[str, pa.RecordBatch]
@@ -49,10 +49,8 @@ def _on_pool(batches: Batches, ingest_number: int, jobs: int | None) -> Iterator
     import loky
 
     jobs = jobs or loky.cpu_count()
-    # Ctrl-C is the parent's to handle. Workers whose parent was killed end when they have been idle for a while.
-    pool = loky.ProcessPoolExecutor(
-        jobs, timeout=10, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
-    )
+    # Workers whose parent was killed end when they have been idle for a while.
+    pool = loky.ProcessPoolExecutor(jobs, timeout=10, initializer=start_worker)
     try:
         futures = (pool.submit(read_batch, batch, ingest_number) for batch in batches)
         yield from _in_order(futures, lambda future: future.result(), ahead=2 * jobs)
