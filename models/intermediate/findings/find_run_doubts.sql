@@ -22,13 +22,14 @@ series as (
 
 hidden as (
     select
-        latest.run_id,
+        min(latest.run_id) as run_id,
+        count(distinct latest.run_id) as hiding,
         count(distinct earlier.place) as places,
         min(earlier.named_path) as example
     from runs as latest
     inner join runs as earlier on latest.series_id = earlier.series_id and latest.place != earlier.place
     where latest.is_latest and earlier.status = 'ok' and latest.format != 'scope_timings'
-    group by latest.run_id
+    group by latest.file  -- one finding for a file of many runs
 ),
 
 copies as (
@@ -65,8 +66,9 @@ select
     run_id,
     'hides_another_run' as check_name,
     'warning' as severity,
-    'it has the same setup as ' || example || if(places > 1, ' and ' || places - 1 || ' more', '')
-    || ', and takes its place in rankings; if they differ, say how with a label such as hardware=... or variant=...'
+    if(hiding > 1, hiding || ' runs of its file have', 'it has') || ' the same setup as '
+    || example || if(places > 1, ' and ' || places - 1 || ' more', '')
+    || ', which rankings therefore leave out; if they differ, say how with a label such as hardware=... or variant=...'
         as message
 from hidden
 
