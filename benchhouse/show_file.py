@@ -17,6 +17,7 @@ from benchhouse_ingest.records import Row, Run
 
 _GIB = 2**30
 _LIST_ITEMS = 4
+_INTERNAL = ("machine_folder", "is_utc", "tree")  # they steer the models, and say nothing of the result
 
 
 def show_file(path: str) -> None:
@@ -44,16 +45,20 @@ def _print_records(records: list[CheckedRecord]) -> None:
         for kind, rows in record.rows.items():
             if kind is Run and len(records) == 1:
                 for name, value in ({"run_id": record.record_id} | asdict(rows[0])).items():
-                    if value not in (None, False, "{}"):
+                    if value not in (None, False, "{}") and name not in _INTERNAL:
                         say(f"{name + ':':16}{for_people(value)}")
                 say()
             elif kind is AlpaStage:
                 tables["Candidate stages"] = _alpa_rows(rows, record.rows.get(AlpaModule, []))
             elif kind is not AlpaModule:
                 position = {"#": number if len(records) > 1 else None}
-                tables[kind.dataset] += [position | {k: _brief(v) for k, v in asdict(row).items()} for row in rows]
+                tables[kind.dataset] += [position | _cells(row) for row in rows]
     for title, table in tables.items():
         print_groups(["", *table[0]], [(title, *row.values()) for row in table])
+
+
+def _cells(row: Row) -> dict[str, Any]:
+    return {name: _brief(value) for name, value in asdict(row).items() if name not in _INTERNAL}
 
 
 def _brief(value: Any) -> Any:

@@ -119,7 +119,8 @@ def _read_machines(file: RawFile) -> Iterator[Record]:
 
 
 def _starts_and_holds(file: RawFile, start: bytes, *keys: bytes) -> bool:
-    return all(key in file.head for key in keys) and file.head.lstrip().startswith(start)
+    is_index = file.name.endswith("index.json")  # then whatever else it starts with is a fault to report
+    return all(key in file.head for key in keys) and (is_index or file.head.lstrip().startswith(start))
 
 
 def _is_machine_index(file: RawFile) -> bool:

@@ -7,7 +7,8 @@ with stages as (
 predictions as (
     select
         run_id,
-        max(time_s) as time_s,  -- each stage's figure is a whole iteration, so the largest counts, not the sum
+        -- Each stage's figure is a whole iteration, so the largest counts, not the sum. An unknown one may be it.
+        if(count(time_s) = count(*), max(time_s), null) as time_s,
         max(memory_bytes) as memory_bytes,
         first(stage order by memory_bytes desc, stage asc) as fullest_stage
     from stages

@@ -92,7 +92,12 @@ measurements as (
 offers as (
     select
         {{ offer }},
-        measurements.has_config_label or coalesce(measurements.tree = predictions.tree, true) as fits
+        -- Loose files pair with each other, but with a stock tree only if they name its model.
+        measurements.has_config_label or coalesce(
+            measurements.tree = predictions.tree,
+            coalesce(measurements.tree, predictions.tree) is null or measurements.family = predictions.family,
+            false
+        ) as fits
     from measurements
     inner join predictions on measurements.config_name = predictions.config_name
     where coalesce(measurements.family = predictions.family, true)

@@ -3,6 +3,7 @@ with written as (
     select
         runs.run_id,
         runs.named_path,
+        runs.hardware,
         {{ parent_folder('runs.file') }} as folder,
         setups.family,
         setups.size,
@@ -19,6 +20,16 @@ with written as (
     inner join {{ ref('int_runs') }} as runs on summaries.entry_id = runs.entry_id
 ),
 
+ranks as (
+    select
+        run_id,
+        list(time_s) as times_s,
+        list(memory_bytes) as sizes_bytes
+    from {{ ref('int_stages') }}
+    where origin = 'measured' and operator is null
+    group by run_id
+),
+
 raw_pairs as (
     select
         errors.metric,
@@ -27,11 +38,14 @@ raw_pairs as (
         entries.location,
         -- In the units that a summary may have: MiB, or for time seconds and ms.
         unnest(if(errors.metric = 'time', [1, 1000], [1 / {{ mib_to_bytes(1) }}])) as scale,
-        errors.actual,
-        errors.predicted
+        errors.predicted,
+        runs.hardware,
+        if(errors.metric = 'time', ranks.times_s, ranks.sizes_bytes) as actuals
     from {{ ref('int_aceso_errors') }} as errors
     inner join {{ ref('int_entries') }} as entries on errors.measured_run_id = entries.record_id
     inner join {{ source('lake', 'aceso_setups') }} as setups on entries.entry_id = setups.entry_id
+    inner join {{ ref('int_runs') }} as runs on errors.measured_run_id = runs.run_id
+    inner join ranks on errors.measured_run_id = ranks.run_id
     where errors.actual is not null
 ),
 
@@ -48,10 +62,13 @@ repeats as (
                 {{ parent_folder('written.folder') }} || if(written.setting = 'large', '/logs-large/', '/logs/')
             )
         )
-        -- Anywhere else, it is known by its numbers. The script takes any one rank, so `actual` is only close.
+        -- Anywhere else, it is known by its numbers, which have two decimals. The script takes any one rank.
         or (
-            abs(written.predicted - raw_pairs.predicted * raw_pairs.scale) < 0.011
-            and abs(written.actual - raw_pairs.actual * raw_pairs.scale) < 0.05 * written.actual
+            coalesce(written.hardware = raw_pairs.hardware, true)
+            and abs(written.predicted - raw_pairs.predicted * raw_pairs.scale) < 0.011
+            and list_min(
+                list_transform(raw_pairs.actuals, lambda own: abs(written.actual - own * raw_pairs.scale))
+            ) < 0.011
         )
 )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, column_key, has_columns
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name, read_setup
@@ -49,7 +50,9 @@ def _read_rank(file: RawFile) -> AcesoRank:
     if other := next((other for other in table.rows if other.cells != row.cells), None):
         raise ReadError("it has several rows, where Aceso writes one; keep the row of the run that counts", other.line)
     name = _NAME.fullmatch(file.name)
-    timers = [column for column in table.columns if column_key(column) not in _NO_TIMERS]
+    # Timers differ by stage and fork, so any other column with a number is one.
+    others = [column for column in table.columns if column_key(column) not in _NO_TIMERS]
+    timers = [column for column in others if looks_numeric(row.text(column) or "")]
     allocated, max_allocated, reserved, max_reserved = map(row.number, _MEMORY)
     return AcesoRank(
         stage=int(name["stage"]) if name else None,

@@ -49,7 +49,8 @@ def _read(file: RawFile) -> Iterator[Record]:
         task="training",
         model=model_name(setup),
         config_name=config,
-        settings=settings_json({"folder": setup.variant}),
+        # The label config may cover a whole tree, and must not make its predictions one setup.
+        settings=settings_json({"folder": setup.variant, "plan": config}),
         machine_folder=setup.tree,
     )
     key = (setup.family, setup.size, setup.variant, config, [astuple(row)[:3] for row in rows])

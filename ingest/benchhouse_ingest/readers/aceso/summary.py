@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec.structs import astuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, TableRow, column_key, has_columns
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name
@@ -47,6 +48,18 @@ def _named_rows(table: Table) -> dict[str, TableRow]:
     return rows
 
 
+def _is_a_size(column: str, actual: TableRow) -> bool:
+    """Else it is a column of remarks."""
+    return re.search(r"\d", column) is not None or looks_numeric(actual.text(column) or "")
+
+
+def _refuse_grouped(size: str, rows: dict[str, TableRow]) -> None:
+    """Memory is written in whole MiB, so nothing else in the file shows what a point means."""
+    for row in rows.values():
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text := row.text(size) or ""):
+            raise ReadError(f"{size} is {text!r}, whose point may mark thousands; save it ungrouped", row.line)
+
+
 def _read(file: RawFile) -> Iterator[Record]:
     table = Table(file, "size")
     rows = _named_rows(table)
@@ -54,8 +67,10 @@ def _read(file: RawFile) -> Iterator[Record]:
     is_memory = _PARTS[0] in rows or (name is not None and name["metric"].lower() == "mem")
     setting = name["setting"] if name else None
     for size in table.columns:
-        if column_key(size) in ("size", ""):
+        if column_key(size) in ("size", "") or not _is_a_size(size, rows["actual"]):
             continue
+        if is_memory and ";" in file.head_text:
+            _refuse_grouped(size, rows)
         actual, predicted, normal, extra = (
             rows[key].number(size) if key in rows else None for key in ("actual", "predict", *_PARTS)
         )

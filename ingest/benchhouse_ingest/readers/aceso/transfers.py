@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
-from benchhouse_ingest.parsing.tables import DELIMITERS, Table, cut_line_note, has_columns, is_cut_number, split_rows
+from benchhouse_ingest.parsing.numbers import decimal_marks, looks_numeric, parse_number, whole
+from benchhouse_ingest.parsing.tables import DELIMITERS, Table, cut_line_note, has_columns, split_rows
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
@@ -16,6 +16,7 @@ _COLLECTIVE_NAME = re.compile(
 _P2P_NAME = re.compile(r"p2p_(?:(?:inter|intra)_node|band)", re.I)
 # The profiler always sends these sizes, in MiB.
 _P2P_SIZES = re.compile(rb"1,2,4,8,16,32,64,128,256,512,1024\s*\n\d+\.\d\d,")
+_SPEED = re.compile(r"\d+\.\d\d")
 _STARTS_AS_NUMBER = re.compile(r"[-+]?[\d.,]+(?:e[-+]?\d+)?|nan|inf", re.I)
 
 
@@ -64,13 +65,13 @@ def _recognises_p2p(file: RawFile) -> bool:
 
 
 def _p2p_rows(file: RawFile) -> list[tuple[int, list[str]]]:
-    for delimiter in DELIMITERS:
+    for delimiter in reversed(DELIMITERS):  # the comma last, as it may be a decimal mark
         rows = [
             (line, [cell for cell in cells if cell])
             for line, cells in split_rows(file.text, delimiter)
             if _STARTS_AS_NUMBER.fullmatch(cells[0])
         ]
-        if rows and len(rows[0][1]) > 1 and all(cell.isdecimal() for cell in rows[0][1]):
+        if rows and len(rows[0][1]) > 1 and all(map(looks_numeric, rows[0][1])):
             return rows
     raise ReadError("it should start with a row of sizes in MiB, above a row of speeds in GiB/s")
 
@@ -79,7 +80,7 @@ def _read_p2p(file: RawFile) -> Iterator[Record]:
     """The profiler appends two rows each time that it runs."""
     rows = _p2p_rows(file)
     line, last = rows[-1]
-    is_cut = len(last) < len(rows[0][1]) or is_cut_number(last[-1], last[:-1])
+    is_cut = len(last) < len(rows[0][1]) or [bool(_SPEED.fullmatch(cell)) for cell in last[-2:]] == [True, False]
     if len(rows) % 2 or (is_cut and not file.text.endswith(("\n", "\r"))):
         if len(rows) <= 2:
             raise ReadError("it holds no whole row of speeds", line)
@@ -88,11 +89,14 @@ def _read_p2p(file: RawFile) -> Iterator[Record]:
     name = _P2P_NAME.match(file.name)
     test = name[0].lower().removesuffix("_band") if name else "p2p"
     marks = decimal_marks(cell for _, cells in rows for cell in cells)
-    for (_, sizes), (line, speeds) in zip(rows[::2], rows[1::2], strict=False):
-        if len(sizes) != len(speeds) or speeds == sizes or not all(size.isdecimal() for size in sizes):
+    for (above, written), (line, speeds) in zip(rows[::2], rows[1::2], strict=False):
+        if len(written) != len(speeds) or speeds == written:
             raise ReadError("each row of sizes should be followed by a row of as many speeds", line)
+        sizes = [whole(parse_number(cell, marks, "the size", above), "the size", above) or 0 for cell in written]
+        if sizes != sorted(sizes):
+            raise ReadError("the sizes should grow from left to right; save them ungrouped", above)
         transfers = [
-            (line, AcesoTransfer(test, int(size), None, parse_number(speed, marks, "the speed", line)))
+            (line, AcesoTransfer(test, size, None, parse_number(speed, marks, "the speed", line)))
             for size, speed in zip(sizes, speeds, strict=True)
         ]
         yield _record(file, Run(settings=settings_json({"test": test})), transfers)

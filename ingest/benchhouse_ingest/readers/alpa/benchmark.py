@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number, whole
+from benchhouse_ingest.parsing.numbers import decimal_marks, looks_numeric, parse_number, whole
 from benchhouse_ingest.parsing.tables import cut_line_note, split_rows
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.alpa.reprs import parse_repr
@@ -18,8 +18,7 @@ from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, 
 
 _HINTS = (b"ModelConfig(", b"'tflops'", b"B\t", b"]\t[")
 _DELIMITERS = "\t;,|"
-_WORD = re.compile(r"[A-Za-z][\w./-]*")
-_COUNT = re.compile(r"\d+(?:[.,]0+)?")
+_NAME = re.compile(r"\w[^:]*")  # no comment, and no log line
 _TEN_DIGITS = re.compile(r"\d{10}")
 # Aceso's copy of the scripts writes the model as a plain tuple.
 _TRANSFORMER = ("batch_size", "seq_len", "hidden_size", "num_layers", "num_heads", "num_experts", "expert_group_size")
@@ -55,8 +54,11 @@ class _Line:
     def real(self, index: int, what: str, unit: str = "") -> float | None:
         return parse_number(re.sub(rf"(?i)\s*{unit}$", "", self.cells[index]), self.marks, what, self.number)
 
-    def count(self, index: int, what: str) -> int | None:
-        return whole(self.real(index, what), what, self.number)
+    def count(self, index: int, what: str) -> int:
+        count = whole(self.real(index, what), what, self.number)
+        if count is None:
+            raise ReadError(f"{what} is missing", self.number)
+        return count
 
     def value(self, index: int, what: str, kind: Any = Any) -> Any:
         try:
@@ -79,7 +81,7 @@ def _task(model_type: str) -> str:
 
 def _artifact_case(line: _Line) -> tuple[Run, AlpaCase]:
     experiment, instance, _, _, family, method = line.cells[:6]
-    hosts, per_host = line.count(2, "the number of hosts") or 0, line.count(3, "the number of devices") or 0
+    hosts, per_host = line.count(2, "the number of hosts"), line.count(3, "the number of devices")
     result = line.value(6, "the result", _ArtifactResult)
     billions = result.parameter_count if result.param_count is None else result.param_count
     case = AlpaCase(
@@ -111,7 +113,7 @@ def _suite_case(line: _Line) -> tuple[Run, AlpaCase]:
     if isinstance(shape, list):
         shape = dict(zip(_RESNET if "resnet" in family.lower() else _TRANSFORMER, shape, strict=False))
     is_split = line.cells[3].startswith(("(", "["))
-    devices = line.value(3, "the GPUs", list[int]) if is_split else [line.count(3, "the number of GPUs") or 0]
+    devices = line.value(3, "the GPUs", list[int]) if is_split else [line.count(3, "the number of GPUs")]
     # The harp fork writes each device's peak, and then "(max: 0.019GB)".
     peak = 10 if is_acesos else 9
     line.cells[peak] = re.sub(r".*\(max: *(.*)\)", r"\1", line.cells[peak])
@@ -152,7 +154,7 @@ def _inference_case(line: _Line) -> tuple[Run, AlpaCase]:
         tflops=line.real(9, "TFLOP/s"),
         mean_s=line.real(7, "the mean time"),
         stdev_s=line.real(8, "the spread"),
-        devices=[settings["devices"] or 0],
+        devices=[settings["devices"]],
         stage_weight_bytes=weights,
         stage_peak_bytes=peaks,
         stage_latencies_s=latencies,
@@ -165,14 +167,14 @@ def _inference_case(line: _Line) -> tuple[Run, AlpaCase]:
 
 def _layout(cells: list[str]) -> tuple[Callable[[_Line], tuple[Run, AlpaCase]], tuple[int, ...]] | None:
     """The reader of a row that starts like this, and how many cells the whole row may have."""
-    if len(cells) < 2 or not _WORD.fullmatch(cells[0]):
+    if len(cells) < 2 or not _NAME.fullmatch(cells[0]):
         return None
-    counts = [bool(_COUNT.fullmatch(cell)) for cell in cells[1:7]]
+    counts = [looks_numeric(cell) for cell in cells[1:7]]
     if "ModelConfig(" in cells[1]:
         return _suite_case, (11,)
     if re.match(r"\(\d+, ?\d+, ?\d+,", cells[1]):
         return _suite_case, (12, 13)
-    if counts[:4] == [False, True, True, False]:
+    if "'tflops'" in "".join(cells[6:7]) or (counts[:4] == [False, True, True, False] and cells[1] and len(cells) < 9):
         return _artifact_case, (8,)
     return (_inference_case, (13,)) if counts == [True] * 6 else None
 
@@ -253,8 +255,9 @@ def _read(file: RawFile) -> Iterator[Record]:
         if _has_failed(case):
             run.status, run.error = "failed", "Alpa reported no time or rate"
         stamp = str(run.started_at) if run.started_at else None
-        result = (line.cells[4], case.tflops) if stamp else (line.cells[0], case.mean_s, case.stdev_s, case.tflops)
-        key = (stamp, run.hardware, run.config_name, run.settings, result)
+        # A date alone is no id: rows that were copied from a paper share theirs.
+        result = (case.tflops, case.mean_s, case.stdev_s, case.peak_gib)
+        key = (stamp, run.task, run.model, run.hardware, run.config_name, run.settings, result)
         yield Record(key, [run, case], file, stamp=stamp)
 
 
