@@ -1,6 +1,7 @@
 """Writes Alpa's profiles as Alpa does: with NumPy, from classes of the same names."""
 
 import io
+import pickle
 import sys
 import types
 from collections import namedtuple
@@ -61,11 +62,14 @@ def stage(cost, successors=100):
     )
 
 
-def npy(value):
+def npy(value, protocol=None):
+    """With a `protocol`, only the pickle that follows the header."""
     alpa = types.ModuleType(_MODULE)
     alpa.ModuleProfileResult, alpa.StageProfileResult = ModuleProfileResult, StageProfileResult
     stream = io.BytesIO()
     with mock.patch.dict(sys.modules, {"alpa": alpa, "alpa.pipeline_parallel": alpa, _MODULE: alpa}):
+        if protocol:
+            return pickle.dumps(np.asanyarray(value), protocol)
         np.save(stream, value)
     return stream.getvalue()
 
