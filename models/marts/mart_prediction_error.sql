@@ -24,9 +24,9 @@ select
     coalesce(predictions.config_name, predicted.config_name) as config_name,
     predictions.metric,
     if(predictions.metric = 'time', 's', 'bytes') as unit,
-    predictions.actual,
-    predictions.predicted,
-    case when predictions.predicted >= 0 then {{ change_pct('predictions.predicted', 'predictions.actual') }} end
+    {{ finite('predictions.actual') }} as actual,
+    {{ finite('predictions.predicted') }} as predicted,
+    if(predictions.predicted >= 0, {{ finite(change_pct('predictions.predicted', 'predictions.actual')) }}, null)
         as error_pct,
     predictions.memory_stage,
     {%- for part in ['normal', 'reserved', 'max'] %}

@@ -47,8 +47,8 @@ models as (
 select
     {{ study }},
     sum(pairs)::bigint as pairs,
-    sum(absolute_error_pct) / sum(pairs) as mape_pct,
-    sum(signed_error_pct) / sum(pairs) as bias_pct,
+    {{ finite('sum(absolute_error_pct) / sum(pairs)') }} as mape_pct,
+    {{ finite('sum(signed_error_pct) / sum(pairs)') }} as bias_pct,
     round(avg(correlation) filter (where has_choice and isfinite(correlation)), 12) as rank_correlation,
     avg(regret_pct) filter (where has_choice and metric = 'time') as regret_pct,
     100 * sum(too_low) / sum(pairs) as underpredicted_pct

@@ -42,7 +42,7 @@ profiles as (
         list(
             (start_layer, end_layer, submesh, sharding_config, devices, time_s, coalesce(max_successors, 1048576))
             order by start_layer, end_layer, submesh, sharding_config
-        ) filter (where time_s >= 0)::struct(
+        ) filter (where time_s between 0 and 1e100)::struct(
             start_layer bigint,
             end_layer bigint,
             submesh bigint,

@@ -17,9 +17,12 @@ select
     || if(tflops_with_recomputation is null, '', ', recomputation not counted') as workload,
     if(has_run, nullif(tflops, 0), null) as tflops_per_device,
     if(has_run, nullif(coalesce(mean_s, list_avg(latencies_s)), 0), null) as latency_mean_s,
-    -- The spread of the population, as Alpa computes it.
-    if(has_run, coalesce(stdev_s, if(len(latencies_s) > 1, list_stddev_pop(latencies_s), null)), null)
-        as latency_stdev_s,
+    -- The spread of the population, as Alpa computes it. DuckDB raises an error where that overflows.
+    case
+        when not has_run then null
+        when len(latencies_s) > 1 and list_max(latencies_s) < 1e100 then list_stddev_pop(latencies_s)
+        else stdev_s
+    end as latency_stdev_s,
     if(has_run, nullif(len(latencies_s), 0), null) as repeats,
     batch_size / latency_mean_s as samples_per_s,
     if(has_run and peak_gib > 0, {{ mib_to_bytes('1024 * peak_gib') }}, null) as peak_device_memory_bytes,
