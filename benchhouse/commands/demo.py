@@ -8,6 +8,8 @@ import typer
 from benchhouse.terminal import say
 from benchhouse.warehouse import Warehouse
 
+_MADE_UP = "The numbers of these examples are made up."
+
 
 def register(app: typer.Typer) -> None:
     app.command(rich_help_panel="Start here")(demo)
@@ -27,7 +29,7 @@ def demo(
     from benchhouse.report.writing import write_report
 
     load(warehouse, [str(bundled_folder() / "examples")])
-    say("\nThe numbers of these examples are made up.\n")
+    say(f"\n{_MADE_UP}\n")
     with open_database(Warehouse.at(warehouse)) as db:
         for what in ("energy", "throughput"):
             largest = (
@@ -38,5 +40,5 @@ def demo(
     say()
     report_tables(warehouse)
     page = warehouse.expanduser() / "report.html"
-    write_report(Warehouse.at(warehouse), page)
+    write_report(Warehouse.at(warehouse), page, caution=_MADE_UP)
     say(f"\nThe report, with its charts, is in {page}")

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from benchhouse.report.layout import Row
 from benchhouse.report.text import distinct, shortened
 
+NO_DEVICE = "not named"
 _WIDTH = 76  # characters
 
 
@@ -32,7 +33,7 @@ def setup_labels(rows: Sequence[Row], among: Sequence[Row] = ()) -> list[str]:
 
 
 def device(row: Row) -> str:
-    return shortened(row["hardware"] or "not named", 60)
+    return shortened(row["hardware"] or NO_DEVICE, 60)
 
 
 def on_one_device(rows: Sequence[Row]) -> str:

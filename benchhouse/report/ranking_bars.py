@@ -4,9 +4,9 @@ from typing import Any
 
 import altair as alt
 
-from benchhouse.report.labels import setup_labels
+from benchhouse.report.labels import NO_DEVICE, setup_labels
 from benchhouse.report.layout import Group, Row
-from benchhouse.report.style import MAX_SERIES, WIDTH, chart, names_axis, series
+from benchhouse.report.style import COLOURS, MAX_SERIES, WIDTH, chart, names_axis, series
 from benchhouse.report.text import number
 
 MAX_BARS = 20
@@ -19,7 +19,11 @@ def chosen_rows(group: Group) -> tuple[list[Row], str]:
         each = max(1, MAX_BARS // sum(row["rank_within_model"] == 1 for row in rows))
         rows = [row for row in rows if row["rank_within_model"] <= each][:MAX_BARS]
         best = "the best" if each == 1 else f"the best {each}"
-        notes.append(f"{len(rows)} of {group.size:,} setups, with their ranks: {best} of each leading model.")
+        notes.append(
+            f"The best {len(rows)} of {group.size:,} setups."
+            if rows == group.rows[: len(rows)]
+            else f"{len(rows)} of {group.size:,} setups, with their ranks: {best} of each leading model."
+        )
     if any(row["flags"] for row in rows):
         notes.append("† The run has a finding.")
     labels = setup_labels(rows, among=group.rows)
@@ -31,6 +35,8 @@ def chosen_rows(group: Group) -> tuple[list[Row], str]:
 def by_device(marks: list[Row]) -> dict[str, Any]:
     """Colour for marks whose `series` is their device."""
     names = list(dict.fromkeys(row["series"] for row in marks))
+    if names == [NO_DEVICE]:
+        return {"color": alt.value(COLOURS[0])}
     return series(marks, "Hardware", sorted(names) if len(names) <= MAX_SERIES else (), shapes=False)
 
 

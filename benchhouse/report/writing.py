@@ -26,7 +26,7 @@ _OVERVIEW = """
 """
 
 
-def write_report(warehouse: Warehouse, output: Path, figures: Path | None = None) -> int:
+def write_report(warehouse: Warehouse, output: Path, figures: Path | None = None, *, caution: str = "") -> int:
     """Writes the page and, if a folder is given, each chart. Returns how many charts were saved there."""
     # Altair would check every part of every chart against its schema, which takes longer than drawing it.
     with debug_mode(False):
@@ -39,7 +39,7 @@ def write_report(warehouse: Warehouse, output: Path, figures: Path | None = None
                 raise BenchhouseError(
                     f"the tables are not those of this release ({str(error).splitlines()[0]}). Run `benchhouse build`"
                 ) from error
-        page = render_page(overview, chapters)
+        page = render_page(overview, chapters, caution)
         with replacing(output) as draft, draft.open("ab") as stream:
             stream.write(page.encode())
         return save_figures(chapters, figures) if figures else 0

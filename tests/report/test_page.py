@@ -10,7 +10,7 @@ from support.quick_build import Tables
 from support.report_files import NAMES, serving_sweeps, two_thousand_setups
 
 CHARTS = """
-    document.querySelectorAll("details").forEach((folded) => (folded.open = true));
+    document.querySelectorAll("details:not(.numbers)").forEach((folded) => (folded.open = true));
     return Array.from(document.querySelectorAll("figure"), (figure) => ({
         title: figure.querySelector("b").textContent,
         width: figure.querySelector("svg").getBoundingClientRect().width,
@@ -53,7 +53,7 @@ def column(browser, table, heading):
 
 
 def headings(table):
-    return [cell.get_attribute("textContent") for cell in table.find_elements("css selector", "th")]
+    return table.parent.execute_script("return Array.from(arguments[0].rows[0].cells, (c) => c.textContent)", table)
 
 
 def sort_by(table, heading):
@@ -125,7 +125,7 @@ def test_two_thousand_setups_stay_readable_and_all_can_be_found(browser, tmp_pat
     assert figures() == sorted(ranked)
     sort_by(table, heading)
     assert figures() == sorted(ranked, reverse=True)
-    browser.find_element("css selector", "#energy input").send_keys("l40s model-37b")
+    browser.find_element("css selector", "#energy input").send_keys("l40 -37b")
     assert column(browser, table, "model") == ["acme/model-37B"] * 10
 
     for chart in browser.execute_script(CHARTS):
@@ -145,7 +145,7 @@ def test_names_stay_text(browser, tmp_path):
     bars = browser.find_elements("css selector", "#energy .role-mark > [aria-label]")
     assert len(bars) == 2 * len(NAMES)
     assert f"model: {NAMES[0]}" in tooltip_of(
-        browser, next(b for b in bars if f"model: {NAMES[0]}" in b.accessible_name)
+        browser, next(b for b in bars if f"model: {NAMES[0]}" in b.get_dom_attribute("aria-label"))
     )
     assert not browser.find_elements("css selector", "#tooltip *")
     legend = browser.find_elements("css selector", "#batch-size .role-legend-label")

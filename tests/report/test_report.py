@@ -36,7 +36,8 @@ def example_panels(examples):
 
 def test_a_ranking_holds_one_comparison_group_in_the_order_of_the_mart(example_panels, examples):
     for name in ("energy", "throughput"):
-        shown = {panel.group.title: [row["run_id"] for row in panel.group.rows] for panel in example_panels[name]}
+        groups = [panel.group for panel in example_panels[name] if "rank" in panel.columns]
+        shown = {group.title: [row["run_id"] for row in group.rows] for group in groups}
         ranked = examples.rows(
             f"select comparison_group, list(run_id order by rank, run_id) as ids from mart_{name}_ranking group by all"
         )
@@ -59,6 +60,25 @@ def test_prefill_and_decode_are_apart_on_a_log_axis(example_panels):
         measured = [(row["batch_size"], row["tokens_per_s"]) for row in panel.group.rows if row["phase"] == phase]
         assert [(point["x"], point["y"]) for point in figure.rows] == measured
         assert specification(figure)["layer"][0]["encoding"]["x"]["scale"]["type"] == "log"
+
+
+def test_history_holds_every_run_of_a_setup_from_the_first(example_panels, examples):
+    (panel,) = [panel for panel in example_panels["history"] if panel.group.title.startswith("optimum_benchmark")]
+    runs = examples.column("""
+        select run_id from dim_runs where format = 'optimum_benchmark' and status = 'ok'
+        qualify count(*) over (partition by series_id) > 1
+    """)
+    assert sorted(row["run_id"] for row in panel.group.rows) == sorted(runs)
+    assert len(panel.figures[0].rows) == len(runs)
+
+
+def test_energy_for_an_unknown_amount_of_work_is_listed_but_not_ranked(tables, tmp_path):
+    rows = "timestamp,project_name,run_id,duration,emissions,cpu_energy,gpu_energy,ram_energy,energy_consumed\n"
+    rows += "2026-04-01T10:00:00,train,one,60,0.001,0.001,0.002,0.001,0.004\n"
+    (panel,) = panels_of(tables.build(write(tmp_path, {"emissions.csv": rows})))["energy"]
+    assert [row["total_energy_wh"] for row in panel.group.rows] == [4]
+    assert "rank" not in panel.columns
+    assert not panel.figures
 
 
 def test_a_chart_of_each_kind_is_valid_vega_lite(example_panels):
@@ -163,4 +183,6 @@ def test_tables_of_another_release_ask_for_a_build(tmp_path):
 
 def test_the_demo_writes_the_report_and_says_where(tmp_path):
     assert "demo-warehouse/report.html" in cli("demo", cwd=tmp_path).stdout
-    assert "Energy by phase" in (tmp_path / "demo-warehouse/report.html").read_text(encoding="utf-8")
+    page = (tmp_path / "demo-warehouse/report.html").read_text(encoding="utf-8")
+    assert "Energy by phase" in page
+    assert "made up" in page

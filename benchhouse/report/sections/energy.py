@@ -83,10 +83,38 @@ def _draw(group: Group) -> Iterator[Figure]:
     yield Figure("Energy by phase" if has_phases else "Energy", with_figures(bars, rows), parts + ends, note)
 
 
+_UNRANKED = View(
+    "fct_energy",
+    """
+    select
+        'Runs with no ranking, such as those whose amount of work is unknown' as title,
+        runs.model, runs.hardware, runs.started_at, runs.source_path, energy.*
+    from fct_energy as energy inner join dim_runs as runs using (run_id)
+    where runs.status = 'ok' and runs.series_id not in (select series_id from mart_energy_ranking)
+    """,
+    order="source_path, started_at, run_id, phase",
+    columns={
+        "model": "model",
+        "hardware": "hardware",
+        "started_at": "started",
+        "phase": "phase",
+        "gpu_energy_wh": "GPU Wh",
+        "total_energy_wh": "total Wh",
+        "boundary": "total covers",
+        "duration_s": "duration (s)",
+        "source_path": "file",
+        "run_id": "run",
+    },
+    open_panels=0,
+)
+
 SECTION = Section(
     "energy",
     "Energy ranking",
     "Least energy first, from each setup's latest good run, without lost passes. A ranking holds only setups that did "
     "the same work, measured the same way.",
-    [View("mart_energy_ranking", _QUERY, order="rank, run_id", columns=_COLUMNS, draw=_draw, opens_table=True)],
+    [
+        View("mart_energy_ranking", _QUERY, order="rank, run_id", columns=_COLUMNS, draw=_draw, opens_table=True),
+        _UNRANKED,
+    ],
 )

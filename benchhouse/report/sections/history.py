@@ -40,21 +40,30 @@ CHANGES = """
 """
 # Setups share a chart only where they did the same work.
 _HISTORY = f"""
-    with points as (
+    with measures as (
+        select
+            run_id, phase, metric, workload, higher_is_better, new_value as value, new_repeats as repeats, change_pct,
+            verdict
+        from mart_changes
+        union all  -- the first run of each setup
+        select base_run_id, phase, metric, workload, higher_is_better, base_value, base_repeats, null, null
+        from mart_changes as later
+        anti join mart_changes as earlier on later.base_run_id = earlier.run_id
+            and later.phase = earlier.phase and later.metric = earlier.metric
+    ),
+    points as (
         select
             measures.*, runs.series_id, runs.series_position, runs.model, runs.hardware, runs.place,
             coalesce(runs.started_at, scopes.created_at) as dated_at, epoch_ms(dated_at) as time_ms,
-            changes.change_pct, changes.verdict, {_SETTINGS} as differs_by,
+            {_SETTINGS} as differs_by,
             concat_ws(
                 '; ', runs.format, runs.task, coalesce(measures.workload, 'in ' || runs.place),
                 nullif(measures.phase, 'run'), measures.metric
             ) as title
-        from internal.int_measures as measures
+        from measures
         inner join dim_runs as runs using (run_id)
         left join dim_scopes as scopes on runs.scope_id = scopes.scope_id
-        left join mart_changes as changes
-            on measures.run_id = changes.run_id and measures.phase = changes.phase and measures.metric = changes.metric
-        where dated_at is not null and runs.series_id in (select series_id from mart_changes)
+        where dated_at is not null
         qualify count(*) over (partition by title, runs.series_id) > 1
     )
     select
@@ -100,7 +109,7 @@ def _draw(group: Group) -> Iterator[Figure]:
         "x:T",
         title="Date",
         scale=alt.Scale(type="utc", padding=14),  # so that the tool's clock is shown in any time zone
-        axis=alt.Axis(format=clock, tickCount=6, labelOverlap=True, labelSeparation=8),
+        axis=alt.Axis(format=clock, tickCount=6, labelFlush=False, labelOverlap=True, labelSeparation=8),
     )
     y = alt.Y("y:Q", **fitting_axis(measure_title(first["metric"]), [row["y"] for row in marks]))
     notes = [f"{'Higher' if first['higher_is_better'] else 'Lower'} is better."]
