@@ -32,10 +32,11 @@ def demo(
     say(f"\n{_MADE_UP}\n")
     with open_database(Warehouse.at(warehouse)) as db:
         for what in ("energy", "throughput"):
-            largest = (
-                f"(select first(comparison_group order by group_size desc, comparison_group) from mart_{what}_ranking)"
-            )
-            print_ranking(ranking(db, what).filter(f"comparison_group = {largest}"), what)
+            most_models = f"""(
+                select comparison_group from mart_{what}_ranking where rank_within_model = 1
+                group by all order by count(*) desc, max(group_size) desc, comparison_group limit 1
+            )"""
+            print_ranking(ranking(db, what).filter(f"comparison_group = {most_models}"), what)
         print_predictions(db)
     say()
     report_tables(warehouse)

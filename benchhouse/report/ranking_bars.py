@@ -10,6 +10,7 @@ from benchhouse.report.style import COLOURS, MAX_SERIES, WIDTH, chart, names_axi
 from benchhouse.report.text import number
 
 MAX_BARS = 20
+MOST_MODELS_FIRST = "models desc, panel_size desc"
 
 
 def chosen_rows(group: Group) -> tuple[list[Row], str]:

@@ -6,7 +6,7 @@ import altair as alt
 
 from benchhouse.report.labels import device, on_one_device
 from benchhouse.report.layout import Figure, Group, Row, Section, View
-from benchhouse.report.ranking_bars import by_device, chosen_rows, figure_text, with_figures
+from benchhouse.report.ranking_bars import MOST_MODELS_FIRST, by_device, chosen_rows, figure_text, with_figures
 from benchhouse.report.style import chart, mark, series
 from benchhouse.report.text import measure_title
 
@@ -34,6 +34,7 @@ _QUERY = """
             if(is_gpu_only, null, total_j_per_token) as total_j_per_token
         ),
         ranking.comparison_group as title, phases.phases,
+        count(*) filter (rank_within_model = 1) over (partition by comparison_group) as models,
         nullif(reported_gpu_wh_per_1000_queries, gpu_wh_per_1000_queries) as as_reported,
         if(model is null or hardware is null, place, null) as found_in
     from (select *, boundary = 'gpu' and ranked_by like 'gpu%' as is_gpu_only from mart_energy_ranking) as ranking
@@ -114,7 +115,15 @@ SECTION = Section(
     "Least energy first, from each setup's latest good run, without lost passes. A ranking holds only setups that did "
     "the same work, measured the same way.",
     [
-        View("mart_energy_ranking", _QUERY, order="rank, run_id", columns=_COLUMNS, draw=_draw, opens_table=True),
+        View(
+            "mart_energy_ranking",
+            _QUERY,
+            order="rank, run_id",
+            columns=_COLUMNS,
+            draw=_draw,
+            priority=MOST_MODELS_FIRST,
+            opens_table=True,
+        ),
         _UNRANKED,
     ],
 )

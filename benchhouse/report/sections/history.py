@@ -13,8 +13,8 @@ _SETTINGS = settings_in_words("json_merge_patch(runs.settings, runs.labels)")
 CHANGE_COLUMNS = {
     "verdict": "verdict",
     "change_pct": "change (%)",
-    "change_low_pct": "from (%)",
-    "change_high_pct": "to (%)",
+    "change_low_pct": "low end (%)",
+    "change_high_pct": "high end (%)",
     "model": "model",
     "hardware": "hardware",
     "phase": "phase",

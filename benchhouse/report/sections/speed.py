@@ -6,7 +6,7 @@ import altair as alt
 
 from benchhouse.report.labels import device
 from benchhouse.report.layout import Figure, Group, Section, View
-from benchhouse.report.ranking_bars import by_device, chosen_rows, figure_text, with_figures
+from benchhouse.report.ranking_bars import MOST_MODELS_FIRST, by_device, chosen_rows, figure_text, with_figures
 from benchhouse.report.style import chart, mark
 from benchhouse.report.text import measure_title
 
@@ -30,7 +30,9 @@ _COLUMNS = {
     "run_id": "run",
 }
 _QUERY = """
-    select *, comparison_group as title, if(model is null or hardware is null, place, null) as found_in
+    select
+        *, comparison_group as title, if(model is null or hardware is null, place, null) as found_in,
+        count(*) filter (rank_within_model = 1) over (partition by comparison_group) as models
     from mart_throughput_ranking
 """
 
@@ -65,5 +67,14 @@ SECTION = Section(
     "Throughput ranking",
     "Fastest first, among setups that did the same work. Servers that keep up with a fixed request rate are ranked by "
     "latency.",
-    [View("mart_throughput_ranking", _QUERY, order="rank, run_id", columns=_COLUMNS, draw=_draw)],
+    [
+        View(
+            "mart_throughput_ranking",
+            _QUERY,
+            order="rank, run_id",
+            columns=_COLUMNS,
+            draw=_draw,
+            priority=MOST_MODELS_FIRST,
+        )
+    ],
 )
