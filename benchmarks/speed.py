@@ -1,6 +1,6 @@
 """Times whole benchhouse processes against throwaway scripts: `python benchmarks/speed.py [CASE...]`.
 
-The two sides of a case run in turn, and the figure is the median of the ratios of the pairs. Files are in the page cache.
+The two sides of a case run in turn, with the files in the page cache. The figure is the median ratio of the pairs.
 """
 
 import compileall

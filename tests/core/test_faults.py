@@ -6,17 +6,15 @@ import json
 import os
 import resource
 import subprocess
-import sys
 
 import pytest
 
 from benchhouse_ingest import limits
 from benchhouse_ingest.lake.manifest import load_manifest
-from support import COMMAND, ROOT, cli, write
+from support import COMMAND, SABOTAGE, cli, write
 from support.results import energy_report, llama_log
 
 TWO_LOGS = {"a.yml": llama_log(), "b.yml": llama_log("2026_03_09-10_00_00.1")}
-SABOTAGE = [sys.executable, "-P", str(ROOT / "tests" / "support" / "sabotage.py")]
 
 
 def run(*arguments, before=None, command=COMMAND):

@@ -9,7 +9,6 @@ import random
 import shutil
 import signal
 import subprocess
-import sys
 import time
 from typing import NamedTuple
 
@@ -17,21 +16,20 @@ import pytest
 
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest
-from support import ROOT, cli, write
+from support import SABOTAGE, cli, lake_rows, write
 from support.quick_build import Tables
 from support.results import energy_run, llama_log
 
 POINTS = int(os.environ.get("SOAK_POINTS", "10"))
 # A build runs dbt twice at every point, so it gets fewer.
 KINDS = ["ingest", "compaction", "forget", "build", "ingest", "compaction", "forget", "ingest", "compaction", "forget"]
-SABOTAGE = [sys.executable, "-P", str(ROOT / "tests" / "support" / "sabotage.py")]
 
 
 class Scene(NamedTuple):
     before: Tables
     arguments: list
-    old: dict
-    new: dict
+    lakes: tuple  # the old rows, and the new
+    answers: tuple  # the old tables, and the new
     changes: int
     seconds: float
 
@@ -43,12 +41,6 @@ def start(scene_arguments, warehouse, what="SIGKILL", change=0):
 
 def copy_of(tables, folder):
     return Tables(shutil.copytree(tables.folder, folder))
-
-
-def lake_answers(tables, scratch):
-    """What a build would make of the lake as it is now."""
-    shutil.copytree(tables.warehouse.lake, scratch / "lake")
-    return Tables(scratch).refresh().everything()
 
 
 def part_count(tables):
@@ -78,25 +70,28 @@ def scenes(tmp_path_factory):
         printed, _ = start(arguments, after).communicate()
         seconds = time.monotonic() - started
         assert (part_count(after) < part_count(before)) == (kind in ("compaction", "forget"))
-        new = lake_answers(after, folder / "new")
+        lakes = lake_rows(before.folder), lake_rows(after.folder)
+        new = after.everything() if kind == "build" else after.refresh().everything()
         assert new != old
         if kind != "forget":
             assert new == Tables(folder / "clean").build(source).everything()
-        return Scene(before, arguments, old, new, int(printed.rpartition("changes: ")[2]), seconds)
+        return Scene(before, arguments, lakes, (old, new), int(printed.rpartition("changes: ")[2]), seconds)
 
     return scene
 
 
-def check_recovery(scene, kind, tables, tmp_path):
-    if tables.warehouse.database.exists():
-        assert tables.everything() in (scene.old, scene.new)
-    now = lake_answers(tables, tmp_path / "now")
-    assert now in (scene.old, scene.new)
-    if kind == "forget" and now == scene.new:
+def check_recovery(scene, kind, tables):
+    if kind != "forget":
+        assert tables.everything() in scene.answers
+    now = lake_rows(tables.folder)
+    assert now in scene.lakes
+    if kind == "forget" and now == scene.lakes[1]:
         ingest(tables.warehouse.lake)
     else:
         cli(*scene.arguments, "--warehouse", tables.folder)
-    assert (tables.everything() if kind == "build" else lake_answers(tables, tmp_path / "next")) == scene.new
+    assert lake_rows(tables.folder) == scene.lakes[1]
+    if kind == "build":
+        assert tables.everything() == scene.answers[1]
     lake = tables.warehouse.lake
     listed = {lake / name / part.name for name, parts in load_manifest(lake).parts.items() for part in parts}
     assert {path for path in lake.rglob("*") if path.is_file()} == listed | {lake / "manifest.json"}
@@ -119,7 +114,7 @@ def test_a_kill_loses_nothing(scenes, tmp_path, seed, kind):
         process = start(scene.arguments, tables, change=chance.randint(first, scene.changes))
         process.communicate()
         assert process.returncode == -signal.SIGKILL
-    check_recovery(scene, kind, tables, tmp_path)
+    check_recovery(scene, kind, tables)
 
 
 def test_ctrl_c_in_an_ingest_gives_a_plain_message(scenes, tmp_path):
@@ -129,7 +124,7 @@ def test_ctrl_c_in_an_ingest_gives_a_plain_message(scenes, tmp_path):
     _, errors = process.communicate(timeout=300)
     assert (process.returncode, errors.splitlines()[-1][:12]) == (1, "Interrupted.")
     assert "Traceback" not in errors
-    check_recovery(scene, "ingest", tables, tmp_path)
+    check_recovery(scene, "ingest", tables)
 
 
 def test_ctrl_c_while_dbt_runs_leaves_the_old_tables(scenes, tmp_path):
@@ -142,5 +137,5 @@ def test_ctrl_c_while_dbt_runs_leaves_the_old_tables(scenes, tmp_path):
     _, errors = process.communicate(timeout=300)
     assert (process.returncode, errors.splitlines()[-1][:12]) == (1, "Interrupted.")
     assert "Traceback" not in errors
-    assert tables.everything() == scene.old
+    assert tables.everything() == scene.answers[0]
     assert not (tables.warehouse.work / "next").exists()

@@ -6,20 +6,10 @@ import subprocess
 import sys
 import time
 
-import duckdb
 import pytest
 
-from benchhouse_ingest.lake.manifest import load_manifest
-from support import COMMAND, cli, write
+from support import COMMAND, cli, lake_rows, write
 from support.results import energy_run, llama_log
-
-
-def lake_rows(warehouse):
-    lake = warehouse / "lake"
-    return {
-        name: sorted(map(repr, duckdb.read_parquet([str(lake / name / part.name) for part in parts]).fetchall()))
-        for name, parts in load_manifest(lake).parts.items()
-    }
 
 
 @pytest.fixture(scope="module")

@@ -6,13 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import duckdb
 import pytest
+
+from benchhouse_ingest.lake.manifest import load_manifest
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 SAMPLES = SHARED / "samples"
 needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the public sample files are not beside the checkout")
 COMMAND = [sys.executable, "-m", "benchhouse"]
+SABOTAGE = [sys.executable, "-P", str(ROOT / "tests" / "support" / "sabotage.py")]
 
 
 def write(root, files):
@@ -42,6 +46,14 @@ def cli(*arguments, status=0, env=None, cwd=None):
     assert done.returncode == status, done.stdout + done.stderr
     assert "Traceback (most recent call last)" not in done.stderr, done.stderr
     return done
+
+
+def lake_rows(warehouse):
+    lake = warehouse / "lake"
+    return {
+        name: sorted(map(repr, duckdb.read_parquet([str(lake / name / part.name) for part in parts]).fetchall()))
+        for name, parts in load_manifest(lake).parts.items()
+    }
 
 
 def expected(name):
