@@ -119,9 +119,13 @@ def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
             f"{'label' if is_label else 'scope or commit'} in. Name one with --warehouse"
         )
     with open_database(warehouse) as db:
-        if is_label:
-            return _labelled(db, name, key.lower(), value)
-        return _side(db, name, *_named(db, name))
+        side = _labelled(db, name, key.lower(), value) if is_label else _side(db, name, *_named(db, name))
+    # A power log could be of anything. Two are compared only where the user chose their files.
+    return side._replace(measures=[measure for measure in side.measures if not _is_bare_energy(measure)])
+
+
+def _is_bare_energy(measure: Measure) -> bool:
+    return measure.metric.endswith("_energy_wh") and measure.model is None and measure.workload is None
 
 
 def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) -> Side:

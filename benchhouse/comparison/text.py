@@ -1,6 +1,6 @@
 """A comparison for people: in the terminal, or as Markdown for a pull request."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import TextIO
 
@@ -13,6 +13,7 @@ from benchhouse.terminal import printable
 
 _WORK = {"model": "model", "work": "work", "phase": "phase", "metric": "metric", "setup": "setup"}
 _CHANGE = {"base_value": "base", "new_value": "new", "change": "change", "interval": "interval", "verdict": "verdict"}
+_SUMMARY = ("metric", "phase", "better in", "worse in", "changes")
 _MOST_LISTED = 20
 
 
@@ -49,6 +50,9 @@ def write_comparison(comparison: Comparison, stream: TextIO, *, is_markdown: boo
             page.text(f"All are of {'; '.join(words)}.")
         headings = {name: heading for name, heading in _WORK.items() if name not in common}
         page.table(changes, headings | _CHANGE)
+    if changes[_MOST_LISTED:]:
+        page.text(f"By metric, whatever the verdict, {comparison.new.name} is:")
+        page.table(_by_metric(comparison.changes), {name: name for name in _SUMMARY})
     differences = [
         {"name": name, "base": _some(bases), "new": _some(news)}
         for name, (bases, news) in comparison.differences.items()
@@ -77,9 +81,26 @@ def _for_display(row: Row) -> Row:
 
 def _judged(row: Row) -> Row:
     """With no verdict, a reader still needs to know which direction is the good one."""
-    looks = "better" if (row["change_pct"] > 0) == row["higher_is_better"] else "worse"
+    looks = "better" if _is_better(row) else "worse"
     is_open = row["verdict"] == "inconclusive" and abs(row["change_pct"]) >= 1
     return change_in_words(row) | {"verdict": f"inconclusive (looks {looks})" if is_open else row["verdict"]}
+
+
+def _by_metric(changes: Sequence[Row]) -> list[Row]:
+    groups: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in changes:
+        groups[row["metric"], row["phase"]].append(row)
+    summary = []
+    for (metric, phase), rows in sorted(groups.items()):
+        percents = sorted(row["change_pct"] for row in rows)
+        better = Counter(_is_better(row) for row in rows if row["change_pct"])
+        cells = metric, phase, better[True], better[False], f"{percents[0]:+.1f}% to {percents[-1]:+.1f}%"
+        summary.append(dict(zip(_SUMMARY, cells, strict=True)))
+    return summary
+
+
+def _is_better(row: Row) -> bool:
+    return bool((row["change_pct"] > 0) == row["higher_is_better"])
 
 
 def _some(values: list[str]) -> str:

@@ -8,6 +8,7 @@ from support.quick_build import Tables
 from support.results import energy_config, energy_run
 
 OLD, NEW = "1111aaa", "2222bbb"
+POWER_LOG = "timestamp, power.draw [W]\n2026/03/20 10:00:00.000, {0} W\n2026/03/20 10:00:01.000, {0} W\n"
 SCOPES = ["0f0e0d0c-0000-4000-8000-000000000001", "1f0e0d0c-0000-4000-8000-000000000002"]
 
 
@@ -25,6 +26,10 @@ def warehouse(tmp_path_factory):
             bench_test(around(180), gpu="G2", commit="3333ccc", flash_attn=0, n_threads=16),
             bench_test(around(402), gpu="G2", commit="3333ddd", flash_attn=1),
         ),
+        "g1/power.csv": POWER_LOG.format(100),
+        "g1/benchhouse.yml": "labels: {hardware: G1}",
+        "g2/power.csv": POWER_LOG.format(300),
+        "g2/benchhouse.yml": "labels: {hardware: G2}",
         "index.json": json.dumps(
             {
                 name: scope | {"commit_hash": digit * 40, "tag": f"v{digit}"}
@@ -105,6 +110,13 @@ def test_different_work_is_not_compared(compare, tmp_path):
     done = compare("a.json", "b.json", status=1)
     assert "nothing to compare" in done.err
     assert "at depth 4096" in done.out.partition("Only in b.json")[2]
+
+
+def test_a_long_comparison_ends_with_a_summary(compare, tmp_path):
+    for name, rates in ("a.json", [100] * 21), ("b.json", [150] * 18 + [100, 90, 80]):
+        write(tmp_path, {name: bench_json(*(bench_test([rate], f"m{n}") for n, rate in enumerate(rates)))})
+    summary = compare("a.json", "b.json").out.partition("By metric")[2].splitlines()
+    assert summary[3].split() == ["tokens_per_s", "decode", "18", "2", "-20.0%", "to", "+50.0%"]
 
 
 def test_names_stay_text(compare, tmp_path):
