@@ -67,6 +67,7 @@ def compare(
     if not comparison.changes:
         empty = next((side.name for side in sides if not side.measures), None)
         cause = "no measurement has the same model, work and shared settings on both sides"
+        cause += ". If the files name one model in two ways, give --label model=NAME"
         raise BenchhouseError(
             f"nothing to compare: {f'{empty} has no good run with a measurement' if empty else cause}"
         )

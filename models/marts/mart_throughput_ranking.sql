@@ -29,7 +29,7 @@ measured as (
         if(is_ranked_by_latency, speeds.request_latency_s, -speeds.rate) as cost,
         (speeds.keeps_up is not true, not is_ranked_by_latency, cost) as standing,
         measures.repeats as measured_repeats,
-        measures.relative_stdev
+        if(is_ranked_by_latency, null, measures.relative_stdev) as relative_stdev
     from candidates
     inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
     inner join {{ ref('int_speeds') }} as speeds

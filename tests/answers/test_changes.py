@@ -73,13 +73,14 @@ def test_warm_ups_do_not_count(history):
     assert changes(history, "blur") == [("unchanged", 0.0)]
 
 
-def test_a_server_that_keeps_up_is_judged_by_its_latencies(history):
+def test_a_server_is_judged_by_its_latencies_too(history):
     rows = history.rows("select metric, change_pct from mart_changes where model = 'acme/chat'")
     assert {row["metric"]: round(row["change_pct"]) for row in rows} == {
         "request_latency_s": 18,
         "ttft_p50_s": 200,
         "ttft_p99_s": 200,
         "tpot_p50_s": 0,
+        "tokens_per_s": 0,
     }
 
 

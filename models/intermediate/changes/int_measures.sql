@@ -43,7 +43,7 @@ rates as (
         on speeds.run_id = own.run_id and speeds.phase = own.phase and speeds.rate_name = own.metric
     left join repeated as times
         on speeds.run_id = times.run_id and speeds.phase = times.phase and times.metric = 'latency_s'
-    where speeds.rate is not null and speeds.keeps_up is not true  -- or the rate is only the one that was offered
+    where speeds.rate is not null
 ),
 
 -- Where there is a rate, the time is only its inverse.

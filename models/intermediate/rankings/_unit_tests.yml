@@ -8,22 +8,28 @@ unit_tests:
           - {run_id: b, series_id: s, series_position: 2, status: ok, format: f}
           - {run_id: c, series_id: s, series_position: 3, status: ok, format: f}
           - {run_id: d, series_id: s, series_position: 4, status: failed, format: f}
+          - {run_id: e, series_id: t, series_position: 1, status: ok, format: speed_only}
+          - {run_id: w, series_id: u, series_position: 1, status: ok, format: speed_only}
+      - {input: ref('int_energy'), rows: [{run_id: a}, {run_id: w, power_run_id: log}]}
       - input: ref('int_run_energy')
         rows:
           - {run_id: a, workload: w, boundary: gpu, uses_gpu: true, gpu_wh: 1, gpu_wh_per_1000_queries: 1}
           - {run_id: b, workload: w, boundary: gpu, uses_gpu: true, gpu_wh: 2, gpu_wh_per_1000_queries: 2}
           - {run_id: c, workload: w, boundary: gpu, uses_gpu: true, gpu_wh: -1, is_negative: true}
+          - {run_id: w, workload: w, boundary: gpu, uses_gpu: true, gpu_wh: 1, gpu_wh_per_1000_queries: 1}
     expect:
       rows:
         - {run_id: a, unranked_reason: a later run of the same setup is ranked, has_later_unusable_run: true}
         - {run_id: b, unranked_reason: null, has_later_unusable_run: true}
         - {run_id: c, unranked_reason: negative energy, has_later_unusable_run: false}
         - {run_id: d, unranked_reason: failed, has_later_unusable_run: false}
+        - {run_id: w, unranked_reason: null, has_later_unusable_run: null}
   - name: a_run_with_no_gpu_ranks_by_its_total_and_unknown_work_only_within_its_place
     model: int_energy_candidates
     given:
       - input: ref('int_runs')
         rows: [{run_id: a, status: ok, format: f, place: here}]
+      - {input: ref('int_energy'), rows: [{run_id: a}]}
       - input: ref('int_run_energy')
         rows: [{run_id: a, boundary: components, uses_gpu: false, total_wh: 3, total_wh_per_1000_queries: 3}]
     expect:

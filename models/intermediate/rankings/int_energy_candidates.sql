@@ -1,10 +1,17 @@
--- Every run of a format that measures energy, with its figure and group, or the reason why it is not ranked.
+-- Every run that has energy or should have, with its figure and group, or the reason why it is not ranked.
 with energy as (
     select * from {{ ref('int_run_energy') }}
 ),
 
 runs as (
     select * from {{ ref('int_runs') }}
+),
+
+-- A power log gives energy to some runs of a format that does not measure it. The others lack nothing.
+energy_formats as (
+    select distinct runs.format
+    from runs
+    semi join {{ ref('int_energy') }} as phases on runs.run_id = phases.run_id and phases.power_run_id is null
 ),
 
 measured as (
@@ -24,9 +31,7 @@ measured as (
         coalesce(per_query, per_token) as figure
     from runs
     left join energy on runs.run_id = energy.run_id
-    where runs.format in (
-            select others.format from runs as others semi join energy as found on others.run_id = found.run_id
-        )
+    where energy.run_id is not null or runs.format in (select energy_formats.format from energy_formats)
 ),
 
 judged as (
