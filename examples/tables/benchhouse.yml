@@ -1,0 +1,9 @@
+tables:
+  - files: step_times.csv
+    units: ms
+    columns:
+      model: model
+      hardware: gpu
+      batch_size: batch
+      actual: measured_ms
+      predicted: {roofline: roofline_ms, simulator: simulator_ms}
