@@ -121,6 +121,7 @@ FILES = {
     "shared/one.json": serving(SHARED, 8, 5.5),
     "shared/two.json": serving(SHARED, 9, 5.5),
     "shared/power.csv": log(start=SHARED),
+    "own/serve.json": serving(OWN, 8, 5.5),
     "own/power.csv": log(start=OWN),
     "own/emissions.csv": f"timestamp,duration,emissions,energy_consumed\n{stamp(OWN, 8)},5,0.1,0.007\n",
     "one-zone/serve.json": serving(ZONED, 8, 5.25),
@@ -224,7 +225,7 @@ def test_a_gap_of_under_one_percent_is_bridged_and_reported(built):
 
 def test_runs_that_overlap_are_flagged(built):
     assert all("power_window_shared" in findings(built, f"shared/{name}.json") for name in ("one", "two"))
-    assert "power_window_shared" not in findings(built, "steady/serve.json")
+    assert findings(built, "steady/serve.json") == findings(built, "own") == {}
 
 
 def test_a_log_gives_nothing_to_runs_elsewhere_or_with_their_own_energy(built):

@@ -10,7 +10,8 @@ with timed as (
         unnest([{{ parent_folder('file') }}, 'scope ' || scope_id]) as site,
         unnest([1, 2]) as distance
     from {{ ref('int_runs') }}
-    where status = 'ok' and ended_at > started_at
+    -- CodeCarbon watches work, as a log does, so it shares no window with the run that it watched.
+    where status = 'ok' and ended_at > started_at and format != 'codecarbon'
 ),
 
 sites as (

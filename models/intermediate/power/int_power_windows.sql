@@ -41,16 +41,42 @@ edges as (
     inner join devices on pairs.log_id = devices.log_id
 ),
 
+-- Edges are sorted in among the readings: DuckDB turns an ASOF join into a nested loop when it expects few rows.
+timeline as (
+    select
+        *,
+        edge_us as at_us
+    from edges
+    union all by name
+    select
+        run_id as log_id,
+        device,
+        at_us,
+        sample_number
+    from steps
+),
+
+placed as (
+    select
+        * exclude (at_us, sample_number),
+        max(sample_number) over (
+            partition by log_id, device order by at_us, sample_number nulls last rows unbounded preceding
+        ) as step_number
+    from timeline
+    qualify sign is not null
+),
+
 looked_up as (
     select
-        edges.*,
-        (edges.edge_us - steps.at_us) / 1e6 as into_s,
+        placed.*,
+        (placed.edge_us - steps.at_us) / 1e6 as into_s,
         steps.power_w + coalesce((steps.next_power_w - steps.power_w) * into_s / steps.step_s, 0) as edge_power_w,
         steps.earlier_j + into_s * (steps.power_w + edge_power_w) / 2 as energy_j,
         steps.earlier_gap_s + if(steps.is_gap, into_s, 0) as gap_s,
         steps.earlier_readings
-    from edges
-    asof left join steps on edges.log_id = steps.run_id and edges.device = steps.device and edges.edge_us >= steps.at_us
+    from placed
+    left join steps
+        on placed.log_id = steps.run_id and placed.device = steps.device and placed.step_number = steps.sample_number
 ),
 
 by_device as (
