@@ -32,19 +32,15 @@ hidden as (
     group by latest.file  -- one finding for a file of many runs
 ),
 
+-- The id of an undated run covers its numbers, and so does llama-bench's, whose outputs differ in detail only.
 copies as (
     select
-        runs.run_id,
-        min(other.named_path) as example
-    from runs
-    inner join {{ ref('int_entries') }} as chosen on runs.entry_id = chosen.entry_id
-    inner join {{ ref('int_entries') }} as other on runs.run_id = other.record_id
-    where
-        other.is_present and not other.is_failed and other.rows_hash != chosen.rows_hash
-        and other.ended_at is not distinct from chosen.ended_at
-        -- The id of an undated run covers its numbers, and so does llama-bench's, whose outputs differ in detail only.
-        and chosen.stamp is not null and runs.format != 'llama_bench'
-    group by runs.run_id
+        record_id as run_id,
+        min(named_path) filter (where not is_chosen) as example
+    from {{ ref('int_entries') }}
+    where (is_present or is_chosen) and not is_failed and stamp is not null and format != 'llama_bench'
+    group by record_id, ended_at  -- a copy of a log that grew since ends earlier
+    having bool_or(is_chosen) and min(rows_hash) != max(rows_hash)
 )
 
 select
