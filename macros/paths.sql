@@ -29,19 +29,32 @@
     ) - 1)
 {%- endmacro %}
 
+{# A date that starts with its year, and perhaps a time. 09-01-2026 could be either month, and 2048_1_8 is no date. #}
+{% macro date_pattern() -%}
+    {%- set year, month, day = '20[0-3]\\d', '(?:0[1-9]|1[0-2])', '(?:0[1-9]|[12]\\d|3[01])' -%}
+    {%- set dates = [year ~ '[-_.]' ~ month ~ '[-_.]' ~ day, year ~ '-\\d\\d?-\\d\\d?', year ~ month ~ day] -%}
+    {%- set time = '(?:[-_T /]\\d\\d?[-_:.]\\d\\d?[-_:.]\\d\\d?|[-_T]?[0-2]\\d[0-5]\\d(?:[0-5]\\d)?)(?:\\.\\d+)?Z?' -%}
+    (?:{{ dates | join("|") }})(?:{{ time }})?
+{%- endmacro %}
+
 {# The path less its dates and times, so that the runs of one setup are found in one place. #}
 {% macro undated(path) -%}
-    {%- set year, month, day = '(?:19|20)\\d\\d', '(?:0?[1-9]|1[0-2])', '(?:0?[1-9]|[12]\\d|3[01])' -%}
-    {%- set dates = [
-        year ~ '[-_.]' ~ month ~ '[-_.]' ~ day,
-        year ~ '(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])',
-        '[0-3]\\d[-.][0-3]\\d[-.]' ~ year,
-    ] -%}
-    {%- set time = '(?:[-_T /]\\d\\d?[-_:.]\\d\\d?[-_:.]\\d\\d?|[-_T]?[0-2]\\d[0-5]\\d(?:[0-5]\\d)?)(?:\\.\\d+)?Z?' -%}
     rtrim(regexp_replace(
-        regexp_replace({{ path }}, '(^|\D)(?:{{ dates | join("|") }})(?:{{ time }})?($|\D)', '\1\2', 'g'),
-        '/(?:/|\.\w+$)+', '/', 'g'
+        regexp_replace({{ path }}, '(^|\D){{ date_pattern() }}($|\D)', '\1\2', 'g'), '/(?:/|\.\w+$)+', '/', 'g'
     ), '/')
+{%- endmacro %}
+
+{# The dates of a path as digits that sort in order of time. NULL if it has none. #}
+{% macro path_dates(path) -%}
+    nullif(array_to_string(
+        list_transform(
+            regexp_extract_all(
+                array_to_string(regexp_extract_all({{ path }}, '(?:^|\D)({{ date_pattern() }})(?:$|\D)', 1), ' '), '\d+'
+            ),
+            lambda digits: if(length(digits) = 1, '0' || digits, digits)
+        ),
+        ''
+    ), '')
 {%- endmacro %}
 
 {# Joins `items` to the `rules` whose `folder` is the item's `path` or lies above it. Comparing at the few depths

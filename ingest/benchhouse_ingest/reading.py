@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -94,7 +94,7 @@ def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
 
 
 def _checked(reader: Reader, records: list[Record]) -> Iterator[CheckedRecord]:
-    seen: Counter[bytes] = Counter()
+    seen: dict[bytes, int] = defaultdict(int)
     for record in records:
         key = encoded_key(record.format or reader.format, record.key)
         seen[key] += 1

@@ -18,7 +18,11 @@ with pairs as (
         {%- endfor %}
         lag(runs.run_id) over history as base_run_id,
         lag(runs.started_at) over history as base_started_at,
-        lag(version) over history as base_version
+        lag(version) over history as base_version,
+        -- Without a date or a number on both, nothing says which of two runs came first.
+        (runs.ordered_at is not null and lag(runs.ordered_at) over history is not null)
+        or (runs.path_dates is not null and runs.path_dates != lag(runs.path_dates) over history)
+        or runs.sequence > lag(runs.sequence) over history as is_order_known
     from {{ ref('int_measures') }} as measures
     inner join {{ ref('int_runs') }} as runs on measures.run_id = runs.run_id
     window
@@ -26,7 +30,7 @@ with pairs as (
             partition by runs.series_id, measures.phase, measures.metric, measures.workload
             order by runs.series_position
         )
-    qualify base_run_id is not null
+    qualify base_run_id is not null and is_order_known
 ),
 
 judged as (

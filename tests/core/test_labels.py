@@ -140,3 +140,37 @@ def test_a_failed_run_with_no_settings_joins_the_run_beside_it(tables, tmp_path)
     ]
     assert tables.value("select message from mart_findings") == "the latest run of this setup failed: OSError: full"
     assert tables.value("select flags from mart_energy_ranking") == "latest_run_failed"
+
+
+def test_undated_runs_are_ordered_by_the_dates_of_their_paths_or_not_at_all(tables, tmp_path):
+    files = energy_run("dated/2025-9-30", 0.002, model="a/dated") | energy_run(
+        "dated/2025-10-1", 0.003, model="a/dated"
+    )
+    files |= energy_run("before", 0.004, model="a/named") | energy_run("after", 0.005, model="a/named")
+    files |= energy_run("s_2048_1_8", 0.006, gpu=None) | energy_run("s_2048_2_8", 0.007, gpu=None)
+    tables.build(write(tmp_path, files))
+    assert tables.column("select source_path from dim_runs where model = 'a/dated' and is_latest") == [
+        "dated/2025-10-1"
+    ]
+    assert tables.rows("select model, round(change_pct) as pct from mart_changes") == [{"model": "a/dated", "pct": 50}]
+    assert tables.value("select count(distinct series_id) from dim_runs where hardware is null") == 2
+
+
+def test_renaming_a_source_keeps_the_history_of_an_overwritten_file_in_its_series(tables, tmp_path):
+    source = write(tmp_path / "old", {"latest.yml": llama_log()})
+    tables.build(source).build(write(source, {"latest.yml": llama_log("2026_03_09-10_00_00.1")}))
+    tables.build(source.rename(tmp_path / "new"))
+    assert tables.column("select count(*) from dim_runs group by series_id") == [2]
+
+
+def test_a_tree_that_is_only_as_deep_as_the_convention_does_not_override_the_config(tables, tmp_path):
+    tables.build(write(tmp_path, energy_run("runs/exp1/lr1/seed/x/2026-03-01-09-00-00")))
+    assert tables.value("select (task, hardware) from dim_runs") == ("text_classification", "Fictional G1")
+
+
+def test_a_generation_with_no_decode_energy_is_not_ranked_on_its_prefill(tables, tmp_path):
+    files = energy_run("run")
+    files["run/benchmark_report.json"] = files["run/benchmark_report.json"].replace("forward", "prefill")
+    tables.build(write(tmp_path, files))
+    assert tables.column("select phase from fct_energy") == ["prefill"]
+    assert tables.rows("from mart_energy_ranking") == []

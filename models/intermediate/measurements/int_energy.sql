@@ -6,7 +6,7 @@ with phases as (
             'queries': 'bigint', 'tokens': 'double', 'efficiency_unit': 'varchar', 'passes': 'bigint',
             'lost_passes': 'bigint', 'is_repaired': 'boolean', 'repaired_gpu_energy_wh': 'double',
             'repaired_total_energy_wh': 'double', 'uses_gpu': 'boolean', 'is_energy_score': 'boolean',
-            'is_token_count_a_ceiling': 'boolean', 'power_run_id': 'varchar',
+            'is_token_count_a_ceiling': 'boolean', 'power_run_id': 'varchar', 'lacks_decode': 'boolean',
         },
         [
             'cpu_energy_wh', 'gpu_energy_wh', 'ram_energy_wh', 'total_energy_wh', 'efficiency_per_kwh', 'duration_s',

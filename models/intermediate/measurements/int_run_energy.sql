@@ -19,9 +19,11 @@ sums as (
         coalesce(bool_or(is_energy_score), false) as is_energy_score,
         bool_or(coalesce(uses_gpu, gpu_energy_wh is not null)) as uses_gpu,
         coalesce(bool_or(gpu_wh < 0 or total_wh < 0), false) as is_negative,
+        coalesce(bool_or(lacks_decode), false) as is_partial,
         {%- for column in ['gpu_wh', 'total_wh', 'gpu_energy_wh', 'total_energy_wh'] %}
-            if(bool_and({{ column }} is not null) filter (where phase != 'preprocess'), sum({{ column }}), null)
-                as {{ column }},
+            case when not is_partial and bool_and({{ column }} is not null) filter (where phase != 'preprocess')
+                    then sum({{ column }})
+            end as {{ column }},
         {%- endfor %}
         sum(tokens) filter (where made_tokens) as tokens,
         sum(gpu_wh) filter (where made_tokens) as token_gpu_wh,

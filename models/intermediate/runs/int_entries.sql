@@ -15,11 +15,33 @@ with entries as (
     left join {{ source('lake', 'runs') }} as runs on entries.entry_id = runs.entry_id
 ),
 
+-- When a file moves, the runs that it held earlier move with it, and so stay in its series.
+moves as (
+    select
+        gone.file,
+        arg_min(found.place, found.file) as place,
+        arg_min(found.source_name, found.file) as source_name
+    from entries as gone
+    inner join entries as found on gone.record_id = found.record_id
+    where not gone.is_present and found.is_present
+    group by gone.file
+),
+
+followed as (
+    select
+        entries.* replace (
+            coalesce(moves.place, entries.place) as place,
+            coalesce(moves.source_name, entries.source_name) as source_name
+        )
+    from entries
+    left join moves on entries.file = moves.file
+),
+
 counted as (
     select
         *,
         count(*) over (partition by place) as neighbours
-    from entries
+    from followed
     -- A run that was moved or copied before it ended has not failed.
     where not (
         is_failed and (not is_present or stamp is not null) and record_id in (

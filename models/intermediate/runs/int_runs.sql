@@ -72,6 +72,7 @@ keyed as (
         timezone('UTC', timezone(timezone, started_at)) as started_at_utc,
         timezone('UTC', timezone(timezone, ended_at)) as ended_at_utc,
         coalesce(started_at_utc, started_at, scope_created_at) as ordered_at,
+        case when started_at is null then {{ path_dates('named_path') }} end as path_dates,
         sha256(to_json(
             (format, model_key, hardware_key, task, config, devices, micro_batches, settings::varchar, labels::varchar)
         )) as setup
@@ -122,5 +123,6 @@ select
         as has_later_failure
 from joined
 window in_order as (
-    partition by series_id order by ordered_at nulls first, sequence nulls first, location, position, run_id
+    partition by series_id
+    order by ordered_at nulls first, path_dates nulls first, sequence nulls first, location, position, run_id
 )

@@ -11,6 +11,8 @@ reports as (
     select
         entry_id,
         list(phase) as phase_names,
+        bool_or(phase = 'prefill' and total_kwh is not null)
+        and not bool_or(phase in ('decode', 'generate') and total_kwh is not null) as lacks_decode,
         bool_or(phase like 'preprocess%') as has_preprocess,
         bool_or(len(pass_total_kwh) > 0) as has_passes,
         coalesce(bool_or(gpu_kwh != 0), false) as has_gpu_energy,
@@ -154,6 +156,7 @@ select
     described.may_stop_early and named.phase = 'decode' as is_token_count_a_ceiling,
 
     coalesce(named.total_kwh, named.gpu_kwh, named.cpu_kwh) is not null as has_energy,
+    described.lacks_decode,
     'components' as boundary,
     described.is_energy_score,
     coalesce(described.device in ('cuda', 'gpu', 'rocm'), false) or described.has_gpu_energy as uses_gpu,

@@ -34,7 +34,7 @@ def _group(name: str) -> str | None:
 
 def _is_ours(file: RawFile) -> bool:
     """By content or, for a file too broken to show any, by its usual name in a dated tree."""
-    return holds_documents(file) or (file.name.lower() in _USUAL_NAMES and place_in_tree(file.folder).model is not None)
+    return (file.name.lower() in _USUAL_NAMES and place_in_tree(file.folder).model is not None) or holds_documents(file)
 
 
 def _recognises(file: RawFile) -> bool:

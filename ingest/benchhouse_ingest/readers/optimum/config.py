@@ -1,7 +1,6 @@
 """The config: the model, the device and the work that was asked for."""
 
 import re
-from collections import Counter
 from typing import Any
 
 import msgspec
@@ -126,8 +125,8 @@ class Config:
 
     def settings(self) -> dict[str, Any]:
         """Defaults are left out, since versions of the tool differ in which of them they write."""
-        settings = {key: _scalar(self._backend[key]) for key in _BACKEND_SETTINGS & self._backend.keys()}
-        for section in _BACKEND_OPTIONS:
+        settings = {key: _scalar(value) for key, value in self._backend.items() if value and key in _BACKEND_SETTINGS}
+        for section in filter(self._backend.get, _BACKEND_OPTIONS):
             settings |= {f"{section}.{key}": value for key, value in _options(self._backend.get(section)).items()}
         settings |= self._other_work | {
             "backend": _text(self._backend.get("name")),
@@ -160,7 +159,8 @@ class Config:
             return None
         elif ids:  # a container renumbers its GPUs
             gpus = gpus[:1] * len(ids)
-        return " + ".join(name if count == 1 else f"{count}x {name}" for name, count in Counter(gpus).items())
+        counts = {name: gpus.count(name) for name in gpus}
+        return " + ".join(name if count == 1 else f"{count}x {name}" for name, count in counts.items())
 
 
 def _text(value: Any) -> str | None:

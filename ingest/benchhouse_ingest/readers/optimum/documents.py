@@ -50,10 +50,11 @@ def _is_nested_json(file: RawFile) -> bool:
 
 def read_documents(file: RawFile) -> list[Document]:
     """A flat table, or JSON with an object per line, can hold several runs."""
-    if is_flat_table(file):
-        return [_document(file, content, is_flat=True) for content in table_documents(file)]
-    if is_early_table(file):
-        return [Document(file, None, read_early_phases(file))]
+    if not file.name.lower().endswith(".json"):
+        if is_flat_table(file):
+            return [_document(file, content, is_flat=True) for content in table_documents(file)]
+        if is_early_table(file):
+            return [Document(file, None, read_early_phases(file))]
     if is_harness_file(file):
         return [Document(file, Config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
     if is_flat_json(file):

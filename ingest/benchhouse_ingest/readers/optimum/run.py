@@ -12,7 +12,7 @@ from benchhouse_ingest.readers.optimum.config import Config, OptimumRun
 from benchhouse_ingest.readers.optimum.documents import Document
 from benchhouse_ingest.readers.optimum.failure import last_exception
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
-from benchhouse_ingest.readers.optimum.tree import Place
+from benchhouse_ingest.readers.optimum.tree import Place, is_task
 from benchhouse_ingest.records import Record, Row, Run, settings_json
 
 _NO_CONFIG = Config({})
@@ -68,17 +68,19 @@ def run_record(
     config, phases = found.best_config(), (main and main.phases) or []
     # The folder of a tree names the hardware even for a run that died early, and a model better than a local path.
     model = config.model if config.model == config.written_model else None
-    model = model or place.model or config.model
+    # Other trees are as deep. One whose task and model both differ from the config's does not speak for the run.
+    tree = Place() if model and place.task and place.model != model and not is_task(place.task) else place
+    model, device_name = model or tree.model or config.model, config.hardware()
     settings = config.settings()
-    if place.model and config is not _NO_CONFIG:
-        settings |= {"device_name": config.hardware(), "filed_as": place.model if place.model != model else None}
+    if tree.model and config is not _NO_CONFIG:
+        settings |= {"device_name": device_name, "filed_as": tree.model if tree.model != model else None}
     run = Run(
         status="failed" if error else "ok",
         error=error,
         started_at=place.started_at,
-        task=place.task or config.task,
+        task=tree.task or config.task,
         model=model,
-        hardware=place.hardware or config.hardware(),
+        hardware=tree.hardware or device_name,
         batch_size=config.batch_size,
         settings=settings_json(settings),
         tool_version=config.tool_version,
@@ -94,9 +96,9 @@ def run_record(
         min_new_tokens=config.min_new_tokens,
         num_beams=config.num_beams,
         other_work=config.other_work,
-        tree_task=place.task,
-        tree_hardware=place.hardware,
-        tree_model=place.model,
+        tree_task=tree.task,
+        tree_hardware=tree.hardware,
+        tree_model=tree.model,
     )
     stamp = f"{place.started_at:%Y-%m-%d-%H-%M-%S}" if place.started_at else None
     key = (stamp, place.job, _identity(place, config, phases, file))

@@ -1,5 +1,6 @@
 """What the path of a run's folder says."""
 
+import functools
 import re
 from datetime import datetime
 from typing import NamedTuple
@@ -25,6 +26,7 @@ class Place(NamedTuple):
     model: str | None = None
 
 
+@functools.lru_cache(maxsize=1)  # each file of a folder asks
 def place_in_tree(folder: str) -> Place:
     """Reads `runs/<task>/<hardware>/<org>/<model>/<date>`, or the date alone."""
     match = _DATED_FOLDER.fullmatch(folder)
@@ -36,12 +38,12 @@ def place_in_tree(folder: str) -> Place:
     if "runs" in (task, hardware, org, model):
         # A model with no organisation, such as gpt2, is one folder less deep.
         return (
-            place._replace(task=hardware, hardware=org, model=model) if task == "runs" and _is_task(hardware) else place
+            place._replace(task=hardware, hardware=org, model=model) if task == "runs" and is_task(hardware) else place
         )
-    if top.lower() == "runs" or _is_task(task):
+    if top.lower() == "runs" or is_task(task):
         return place._replace(task=task, hardware=hardware, model=f"{org}/{model}")
     return place
 
 
-def _is_task(name: str) -> bool:
+def is_task(name: str) -> bool:
     return name.lower().replace("-", "_") in _TASKS
