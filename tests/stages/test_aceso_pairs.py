@@ -59,6 +59,16 @@ TREES = (
     | stock_pair("scripted/logs/aceso", "z", [(77000, 7700)], [(0, 70000, 7000)])
     | {"scripted/results/perf_model_time_small_gpt.csv": "size,1_3B,13B\nactual,70000,8\npredict,77000,9\n"}
     | {"mailed/perf_model_time_small_gpt.csv": "size,1_3B\nactual,70.00\npredict,77.00\n"}
+    | stock_pair("sizes", "cl", [(101, 200)], [(0, 100, 200)], size="7b")
+    | stock_pair("sizes", "cl", [(202, 200)], [(0, 200, 200)], size="13b")
+    | stock_pair("sizes", "cl", [(303, 200)], [(0, 300, 200)], size="small")
+    | stock_pair("sizes", "cl", [(404, 200)], [(0, 400, 200)], size="large")
+    | stock_pair("sizes", "cl", [(505, 200)], [(0, 500, 200)], size="time")
+    | stock_pair("sizes", "cl", [(606, 200)], [(0, 600, 200)], size="memory")
+    | stock_pair("folders", "cl", [(707, 200)], [(0, 700, 200)], size="wide")
+    | stock_pair("folders", "cl", [(808, 200)], [(0, 800, 200)], size="narrow")
+    | measurement("folders/runtime/gpt/unsearched", "cl", (0, 900, 200))
+    | {"family/perf_model_time_large_wide_resnet.csv": "size,1b\nactual,3.5\npredict,3.6\n"}
     | prediction("blank", "b", (0, 200), (5, 200))
     | {"remarks/c_stage0_rank0.csv": "global_batch_size;time;Remarks;forward-compute\n8;1,5;checked;0,5\n"}
     | prediction("loose/predicted", "try1", (81, 200))
@@ -241,3 +251,15 @@ def test_an_empty_rank_file_is_rejected(tables, tmp_path):
     files = measurement(RUNTIME, "c", (0, 10, 200), (0, 11, 200))
     tables.build(write(tmp_path, files | {list(files)[1]: ""}))
     assert sorted(tables.column("select status from source_files")) == ["read", "rejected"]
+
+
+def test_each_size_or_folder_pairs_with_its_own_prediction(trees):
+    rows = pairs(trees, "sizes") + pairs(trees, "folders")
+    assert sorted((row["actual"], row["predicted"], row["model"]) for row in rows) == [
+        (pytest.approx(number / 10), pytest.approx(number * 0.101), model)
+        for number, model in enumerate(["gpt_7B", "gpt_13B", "gpt_small", "gpt_large", *["gpt"] * 4], 1)
+    ]
+
+
+def test_a_summary_keeps_the_whole_name_of_its_model(trees):
+    assert [row["model"] for row in pairs(trees, "family")] == ["wide_resnet_1B"]

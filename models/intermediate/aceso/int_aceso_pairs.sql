@@ -87,7 +87,8 @@ measurements as (
     predictions.numbers,
     predictions.num_gpus,
     predictions.named_path as predicted_path,
-    {{ shared_depth('measurements.folder', 'predictions.folder') }} as closeness
+    {{ shared_depth('measurements.folder', 'predictions.folder') }} as closeness,
+    coalesce(measurements.variant, '') = coalesce(predictions.variant, '') as is_same_variant
 {% endset %}
 offers as (
     select
@@ -102,6 +103,12 @@ offers as (
     inner join predictions on measurements.config_name = predictions.config_name
     where coalesce(measurements.family = predictions.family, true)
         and coalesce(measurements.size = predictions.size, true)
+        -- Folders in the place of the size hold different setups, but time/ and memory/ measure the same one.
+        and (
+            measurements.has_config_label
+            or coalesce(measurements.variant = predictions.variant, true)
+            or list_has_any([measurements.variant, predictions.variant], ['time', 'memory'])
+        )
     union all
     -- Files with no config name: the plan that has as many ranks in each stage.
     select
@@ -116,7 +123,7 @@ offers as (
 nearest as (
     select *
     from offers
-    qualify closeness = max(closeness) over (partition by run_id)
+    qualify rank() over (partition by run_id order by closeness desc, is_same_variant desc) = 1
 ),
 
 choices as (

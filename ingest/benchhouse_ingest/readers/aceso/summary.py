@@ -10,11 +10,12 @@ from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, TableRow, column_key, has_columns
 from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name
+from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name, size_name
 from benchhouse_ingest.records import Reader, Record, Row, Run, each_file, settings_json
 
 _NAME = re.compile(
-    r"perf_model_(?P<metric>time|mem)_(?:(?P<setting>small|large|scale)_)?(?P<family>[A-Za-z0-9-]+)", re.I
+    r"perf_model_(?P<metric>time|mem)_(?:(?P<setting>small|large|scale)_)?(?P<family>[A-Za-z0-9-]+(?:(?:_|\.(?=\d))[A-Za-z0-9-]+)*)",
+    re.I,
 )
 _PARTS = ("predict(norm)", "predict(extra)")
 
@@ -77,14 +78,10 @@ def _read(file: RawFile) -> Iterator[Record]:
         if not (actual or predicted or normal):
             continue
         summary = AcesoSummary("memory" if is_memory else "time", setting, actual, predicted, normal, extra)
-        setup = AcesoSetup(None, name["family"] if name else None, re.sub(r"(?<=\d)[mb]$", _upper, size), None)
+        setup = AcesoSetup(None, name["family"] if name else None, size_name(size), None)
         settings = settings_json({"metric": summary.metric, "setting": setting, "size": setup.size})
         run = Run(task="training", model=model_name(setup) if name else None, settings=settings)
         yield Record((setup.family, setup.size, astuple(summary)[:6]), [run, setup, summary], file)
-
-
-def _upper(match: re.Match[str]) -> str:
-    return match[0].upper()
 
 
 READER = Reader(
