@@ -63,6 +63,11 @@ def beside(folder, end_s=8, duration=5.5, later_s=0, **options):
     return {f"{folder}/serve.json": serving(start, end_s, duration), f"{folder}/power.csv": power}
 
 
+def with_silent_gpu(folder, from_s):
+    files = beside(folder, watts=[100, lambda second: 50 if second < from_s else 0])
+    return {path: text.replace(", 0.00 W", ", [N/A]") for path, text in files.items()}
+
+
 def with_second_log(folder, gpu):
     start = new_day()
     return {
@@ -108,6 +113,8 @@ FILES = {
     **beside("steady"),
     **beside("rising", watts=[lambda second: 10 * second]),
     **beside("partly", end_s=12),
+    **with_silent_gpu("silent", from_s=0),
+    **with_silent_gpu("fell-silent", from_s=6),
     **beside("outside", later_s=7200),
     **beside("holed", end_s=18, duration=16, seconds=[*range(6), *range(15, 21)]),
     **beside("hiccup", end_s=500, duration=500, seconds=[*range(100), *range(103, 501)]),
@@ -206,6 +213,8 @@ def test_power_is_interpolated_at_the_ends_of_a_window(built):
     ("folder", "check", "words"),
     [
         ("partly", "power_window_not_covered", "covers only 3.5 s of its 5.5 s"),
+        ("silent", "power_window_not_covered", "GPU 1 has no power readings"),
+        ("fell-silent", "power_window_not_covered", "GPU 1 has power readings for only 2.5 s of its 5.5 s"),
         ("outside", "power_window_not_covered", "does not reach"),
         ("coarse", "power_window_not_covered", "fewer than two readings"),
         ("holed", "gap_in_power_log", "10 s of its 16 s"),

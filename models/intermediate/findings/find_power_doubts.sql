@@ -95,6 +95,11 @@ select
         when 'outside' then 'the log does not reach its window; if their clocks differ, give each a timezone label'
         when 'ambiguous' then 'several logs meet its window, and may have watched the same GPU; keep one'
         when 'backwards' then 'the log''s clock jumps back'
+        when 'silent_gpu'
+            then 'GPU ' || least_covered_device || ' has no power readings for its window, so a sum would be too low'
+        when 'partly_silent_gpu'
+            then 'GPU ' || least_covered_device
+                || printf(' has power readings for only %.5g s of its %.5g s', covered_s, duration_s)
         when 'partly_covered' then printf('the log covers only %.5g s of its %.5g s', covered_s, duration_s)
         when 'gap' then printf('%.5g s of its %.5g s fall into gaps of the log', gap_s, duration_s)
         when 'too_short' then printf('its %.5g s hold fewer than two readings', duration_s)

@@ -100,6 +100,8 @@ by_run as (
         min(log_id) as power_run_id,
         sum(energy_j) as energy_j,
         min(covered_s) as covered_s,
+        max(by_device.covered_s) as best_covered_s,
+        first(device order by by_device.covered_s, device) as least_covered_device,
         max(gap_s) as gap_s,
         min(readings) as readings,
         bool_or(runs_backwards) as runs_backwards,
@@ -136,6 +138,8 @@ judged as (
             when by_run.power_run_id is null then 'outside'
             when by_run.is_ambiguous then 'ambiguous'
             when by_run.runs_backwards then 'backwards'
+            when by_run.covered_s = 0 and by_run.best_covered_s > 0 then 'silent_gpu'
+            when by_run.covered_s < duration_s and by_run.best_covered_s >= duration_s then 'partly_silent_gpu'
             when by_run.covered_s < duration_s then 'partly_covered'
             when by_run.gap_s > 0.01 * duration_s then 'gap'
             when by_run.readings < 2 then 'too_short'
@@ -157,6 +161,7 @@ select
     judged.fault,
     judged.duration_s,
     judged.covered_s,
+    judged.least_covered_device,
     judged.gap_s,
     judged.is_shared,
     judged.fault is null as has_energy,
