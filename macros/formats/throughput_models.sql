@@ -5,6 +5,7 @@
     stg_llama_bench: throughput samples
     stg_llama_batched_bench: throughput
     stg_serving: throughput settings
+    stg_serving_failures: settings
     stg_vllm_throughput: throughput settings
     stg_vllm_latency: throughput samples
     stg_mlperf: throughput

@@ -67,6 +67,10 @@ def built(tmp_path_factory):
         "metadata.json": serve("meta", cluster=SECRET, api_key=SECRET, tp="2", commit="abc", generated_texts=[SECRET])
         + serve("meta", date="20260422-140000", cluster=SECRET, api_key="other", tp="2", commit="def")
         + serve("meta", date="20260423-140000", cluster="another", tp="2"),
+        "outage.json": serve("outage")
+        + serve("outage", date="20260421-150000", max_concurrency=2, total_input_tokens=500)
+        + serve("bystander", date="20260421-160000")
+        + serve("outage", date="20260421-170000", **failing),
         "sglang.jsonl": sglang(errors=["", "", SECRET]),
         "offline.json": '{"elapsed_time": 10, "num_requests": 4, "total_num_tokens": 4608, "tokens_per_second": 460.8}',
         "latency.json": json.dumps({"avg_latency": 2.0, "latencies": [1.0, 2.0, 3.0], "percentiles": {"99": 2.98}}),
@@ -152,6 +156,11 @@ def test_sglang_ignores_the_lengths_of_a_data_set_that_it_did_not_use(tmp_path):
     ("text", "message"),
     [
         (serve("m")[:150], "cut off"),
+        (serve("m")[:40], "cut off"),
+        ('{"tag": null, "backend": "sglang", "dataset_name": "ran', "cut off"),
+        ('{"backend": "vllm", "dataset_name": "random", "request_r', "cut off"),
+        ('{\n    "elapsed_time": 19.5,\n    "num_requests"', "cut off"),
+        ('{\n    "avg_latency": 1.5,\n    "lat', "cut off"),
         (serve("m") + serve("m", duration="long"), "line 2: a field is missing or of the wrong type"),
         (serve("m", date="04/03/26"), "the date should be like"),
         ('{"results": ' + serve("m") + "}", "no outermost object holds"),
@@ -174,3 +183,37 @@ def test_a_broken_file_is_rejected_with_its_cause(tmp_path, text, message):
 )
 def test_look_alikes_are_skipped(tmp_path, text):
     assert Read(tmp_path, "out.json", text).format is None
+
+
+def test_a_run_that_completed_nothing_is_a_failure_of_its_own_setup(built):
+    runs = built.rows("from dim_runs where source_path = 'outage.json' order by started_at")
+    assert [run["series_id"] == runs[-1]["series_id"] for run in runs] == [True, False, False, True]
+    assert built.value("select flags from mart_throughput_ranking where run_id = ? limit 1", runs[0]["run_id"])
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_setting"),
+    [
+        ("block_size", (16, 32), True),
+        ("swap_space", (0, 4), True),
+        ("temperature", (0.7, 1.0), True),
+        ("chunked", (True, False), True),
+        ("max_num_token", ("16", "32"), True),
+        ("max_output_len", ("16", "32"), True),
+        ("max_wait_ms", (5, 10), True),
+        ("run_mode", ("eager", "graph"), True),
+        ("random_range_ratio", ("0.1", "0.5"), True),
+        ("swap_space", (4, "4"), False),
+        ("hf_token", ("123", "456"), False),
+        ("max_tier_token", (SECRET, "other"), False),
+        ("run_number", (0, 1), False),
+        ("max_concurrent_requests", (9, 10), False),
+        ("max_output_tokens_per_s", (90.0, 99.0), False),
+        ("p75_ttft_ms", (5.0, 6.0), False),
+        ("spec_decode_num_drafts", (500, 510), False),
+        ("score", (0.123456, 0.234567), False),
+    ],
+)
+def test_metadata_keeps_runs_apart_unless_it_is_a_secret_or_a_result(tmp_path, name, values, is_setting):
+    first, second = Read(tmp_path, "out.json", "".join(serve("m", **{name: value}) for value in values)).of("runs")
+    assert (first.settings != second.settings) == is_setting

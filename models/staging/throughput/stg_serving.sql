@@ -70,7 +70,7 @@ select
         {%- endfor %}
     {%- endfor %}
     {{ to_seconds('nullif(std_e2el_ms, 0)', "'ms'") }} as latency_stdev_s,
-    phase = 'total' as has_settings,
+    phase = 'total' and completed != 0 as has_settings,
     json_object('about_input_len', about_input_len, 'about_output_len', about_output_len) as settings
 from phases
 where phase = 'total' or total_output_tokens is not null  -- an embedding model generates nothing

@@ -1,5 +1,6 @@
 """The JSON results of vLLM's and SGLang's benchmarks. None of them names the hardware."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,6 +12,19 @@ from benchhouse_ingest.readers.serving.result import ServingResult
 from benchhouse_ingest.readers.serving.sglang import sglang_record
 from benchhouse_ingest.readers.serving.vllm import serve_record
 from benchhouse_ingest.records import Reader, Record, Row, each_file
+
+# How each tool's object opens, to know a file that was cut off before the keys that prove its format.
+_OPENINGS = {
+    "vllm_serve": re.compile(rb'\s*\{\s*"date": "\d{8}-'),
+    "sglang_serving": re.compile(rb'\s*\{\s*(?:"tag": [^,]*,\s*"backend|"backend": "(?:sglang|[^"]*",\s*"dataset_n))'),
+    "vllm_throughput": re.compile(rb'\s*\{\s*"elapsed_time": \d'),
+    "vllm_latency": re.compile(rb'\s*\{\s*"avg_latency": \d'),
+}
+_LONGEST_OPENING = 4096
+
+
+def _is_cut_early(file: RawFile, name: str) -> bool:
+    return len(file.head) < _LONGEST_OPENING and _OPENINGS[name].match(file.head) is not None and b"}" not in file.head
 
 
 def _is_vllm_serve(file: RawFile) -> bool:
@@ -45,7 +59,7 @@ def _reader(
 
     def is_original(file: RawFile) -> bool:
         # For PyTorch's dashboard, vLLM writes its results a second time.
-        return recognises(file) and b'"vLLM benchmark"' not in file.head
+        return (recognises(file) or _is_cut_early(file, name)) and b'"vLLM benchmark"' not in file.head
 
     return Reader(name, description, version=1, rows=(row,), recognises=is_original, read=each_file(read))
 

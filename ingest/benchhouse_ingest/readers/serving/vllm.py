@@ -18,13 +18,24 @@ _OUTPUT_LEN = ("output_len", "random_output_len", "osl")
 _TUNING = re.compile(
     r"label|tag|variant|config|deployment|gateway|engine|framework|dataset|precision|quantization|(?:kv_cache_)?dtype"
     r"|[tpde]p(?:_size)?|\w+_parallel_size|(?:\w+_)?replicas|num_gpus|max_num_seqs|max_num_batched_tokens|max_model_len"
-    r"|gpu_memory_utilization|enable_prefix_caching|enforce_eager"
+    r"|gpu_memory_utilization|enable_prefix_caching|enforce_eager|block_size"
 )
 _OWN_TEXT = ("backend", "endpoint_type", "model", "model_id", "tokenizer_id")
-_NO_SETTING = re.compile(
-    r"(?:^|_)(?:date|time|timestamp|commit|sha|version|build|run|id|seed|key|token|secret|password|auth)(?:_|$)"
-    r"|_ms$|throughput|goodput|rtfx|^max_(?:output|concurrent)_"  # results
+_SECRET = re.compile(r"(?:^|_)(?:(?:api)?key|token|secret|passw(?:or)?d|auth|credentials?)(?:_|$)")
+_OF_ONE_RUN = re.compile(
+    r"(?:^|_)(?:date|time|timestamp|commit|sha|version|build|run|id|seed|pid|port|repeat|trial|iteration)(?:_|$)|_ms$|_at$"
 )
+_RESULT = re.compile(
+    r"throughput|goodput|rtfx|^max_concurrent_requests$|_per_s(?:ec|econd)?$|^spec_decode_(?:num_|draft_|accept)"
+    r"|^(?:mean|median|std|avg|peak|total|p[\d.]+)_|(?:^|_)(?:ttft|tpot|itl|e2el)(?:_|$)"
+)
+_MEASURED = re.compile(
+    r"(?:^|_)(?:latency|duration|elapsed|energy|power|accuracy|errors?|failed|completed|successful|hits?|used|usage)(?:_|$)"
+)
+# These make a setting of max_num_token, max_wait_ms, power_limit or run_mode.
+_LIMIT = re.compile(r"(?:^|_)(?:max|min|num|limit|cap|budget|size|len|timeout|interval)(?:_|$)")
+_CHOICE = re.compile(r"_(?:mode|type|policy|method)$")
+_SHORT_NUMBER = re.compile(r"-?\d{1,7}(?:\.\d{1,3})?")
 
 
 def _first(metadata: dict[str, Any], names: tuple[str, ...]) -> str | None:
@@ -36,15 +47,24 @@ def _length(metadata: dict[str, Any], names: tuple[str, ...]) -> int | None:
     return int(text) if text.isdecimal() else None
 
 
+def _is_setting(name: str, value: str | float) -> bool:
+    """Whether a key that is not known says how the run was set up, and is no secret, result or mark of one run."""
+    is_number = not isinstance(value, str)
+    if _RESULT.search(name) or (isinstance(value, float) and round(value, 3) != value):
+        return False
+    if _LIMIT.search(name) and _SHORT_NUMBER.fullmatch(str(value)):
+        return True
+    if _SECRET.search(name) or (is_number and _MEASURED.search(name)):
+        return False
+    return bool(_CHOICE.search(name)) or not _OF_ONE_RUN.search(name)
+
+
 def _metadata_settings(metadata: dict[str, Any]) -> dict[str, Any]:
     """Known keys are kept. Others may hold anything, so only a digest of them is, which keeps their runs apart."""
     settings = {name: _first(metadata, (name,)) for name in metadata if _TUNING.fullmatch(name)}
     known = {*settings, *_HARDWARE, *_INPUT_LEN, *_OUTPUT_LEN, *_OWN_TEXT, *ServingResult.__struct_fields__}
-    others = {
-        name: value
-        for name, value in metadata.items()
-        if isinstance(value, str) and name not in known and not _NO_SETTING.search(name)
-    }
+    known.remove("random_range_ratio")  # that column is SGLang's
+    others = {name: str(value) for name, value in metadata.items() if name not in known and _is_setting(name, value)}
     digest = hashlib.sha256(settings_json(others).encode()).hexdigest()[:6]
     return settings | {"other_metadata": digest if others else None}
 
