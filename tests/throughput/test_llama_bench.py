@@ -45,6 +45,10 @@ def built(tmp_path_factory):
         "odd.jsonl": record(model_filename="odd.gguf", avg_ts=float("nan"), samples_ns=[1, float("inf")]),
         "history/old.jsonl": record(model_filename="h.gguf", no_host=None, test_time="2026-01-01T00:00:00Z"),
         "history/new.jsonl": record(model_filename="h.gguf", build_commit="abc", test_time="2026-02-01T00:00:00Z"),
+        "namesakes.jsonl": record(model_filename="models/llama-2-7b/ggml-model-q4_0.gguf", avg_ts=1.0)
+        + record(model_filename="models/mistral-7b/ggml-model-q4_0.gguf", avg_ts=2.0)
+        + record(model_filename="a/chat.gguf", model_size=1000, avg_ts=3.0)
+        + record(model_filename="b/chat.gguf", model_size=2000, avg_ts=4.0),
         "mixed.md": "Model: https://huggingface.co/org/first\n"
         + (BATCHED + batched_row(1, 400) + batched_row(4, 400, shared=True) + "\n")
         + (HEADER + ROW + "\n| other | table |\n|--|--|\n| 1 | 2 |\n\n")
@@ -165,6 +169,9 @@ def test_a_csv_file_that_a_spreadsheet_saved(tmp_path):
         ({"gpu_info": "A40, T4", "split_mode": "none", "main_gpu": 1}, "tiny", "T4"),
         ({"gpu_info": "A40", "devices": "none", "cpu_info": "OpenBLAS, Xeon  "}, "tiny", "Xeon"),
         ({"model_filename": "/home/ann/ggml-model-q4_0.gguf", "cpu_info": "CPU"}, "llama ?B all F32", None),
+        ({"model_filename": "C:\\Users\\ann\\model.gguf", "cpu_info": "CPU"}, "llama ?B all F32", None),
+        ({"model_filename": "/home/ann/phi/3B/model.gguf", "cpu_info": "CPU"}, "phi/3B/model", None),
+        ({"model_filename": "hub/models--org--phi/snapshots/1f/model.gguf", "cpu_info": "CPU"}, "org/phi/model", None),
     ],
 )
 def test_names(tmp_path, changes, model, hardware):
@@ -217,3 +224,25 @@ def test_a_broken_file_is_rejected_with_its_cause(tmp_path, text, message):
 def test_a_script_that_names_the_fields_is_no_result(tmp_path):
     script = 'FIELDS = ["build_commit", "build_number", "avg_ts"]\nrow = {"avg_ts": mean, "build_commit": commit}\n'
     assert Read(tmp_path, "plot.py", script).format is None
+
+
+def test_model_files_of_one_name_are_told_apart_by_folder_or_size(built):
+    rows = sorted(facts(built, "namesakes.jsonl"), key=lambda row: row["tokens_per_s"])
+    assert [row["model"] for row in rows] == [
+        "llama-2-7b/ggml-model-q4_0",
+        "mistral-7b/ggml-model-q4_0",
+        "chat",
+        "chat",
+    ]
+    assert len({row["series_id"] for row in rows}) == 4
+
+
+@pytest.mark.parametrize("output", ["bench.md", "bench.jsonl", "bench.sql", "batched.md"])
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("a.log", "create_tensor: loading tensor\n"), ("a.txt", "[ 4%] Built target ggml\n"), ("a.md", "Some notes.\n")],
+)
+def test_results_are_found_after_a_long_start_which_alone_is_skipped(tmp_path, name, line, output):
+    assert Read(tmp_path, name, line * 4000 + real(output)).ids == Read(tmp_path, output, real(output)).ids != []
+    alone = Read(tmp_path, name, line * 4000)
+    assert (alone.format, alone.rejection) == (None, None)

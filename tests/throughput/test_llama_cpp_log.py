@@ -82,3 +82,19 @@ def test_windows_line_ends_and_output_that_is_not_text(tmp_path):
 )
 def test_a_broken_log_is_rejected_with_its_cause(tmp_path, text, message):
     assert message in Read(tmp_path, "log.yml", text).rejection
+
+
+@pytest.mark.parametrize(
+    ("folder", "model"),
+    [
+        *[(f"{date}-test", "tiny-chat") for date in ("2024-05-17", "24-5-7", "17-05-2024", "20240517-10-30")],
+        *[(f"{numbers}-named", "named") for numbers in ("16-10-2048", "512-16-0", "1--1-512")],
+    ],
+)
+def test_a_date_is_not_the_numbers_of_a_sweep(tmp_path, folder, model):
+    assert [run.model for run in Read(tmp_path, f"{folder}/log.yml", log()).of("runs")] == [model]
+
+
+def test_a_default_file_name_is_told_apart_by_its_folder(tmp_path):
+    (run,) = Read(tmp_path, "log.yml", log().replace("tiny-chat", "mistral-7b/ggml-model-q4_0")).of("runs")
+    assert run.model == "mistral-7b/ggml-model-q4_0"

@@ -9,9 +9,12 @@ from benchhouse_ingest.parsing.json_text import typed_row
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.parsing.stamps import find_stamp
 from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.readers.llama_bench.context import model_name
 from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _FOLDER = re.compile(r"(?P<above>.*)/(?P<name>(\d+)-(-?\d+)-(\d+)-(?P<model>[^/]+))")
+# Year first, year last, or a whole date and a time. Neither 17 nor 2024 is a likely context size.
+_DATED = re.compile(r"\d{2,4}-[01]?\d-(?:0?[1-9]|[12]\d|3[01])-|[0-3]?\d-[0-3]?\d-20[1-3]\d-|\d{6,}-")
 _START = re.compile(rb"^binary: [^\n]+\n\s*build_commit: ", re.M)
 _INPUTS, _TIMINGS = b"\n# User Inputs #", b"\n# Timings #"
 _COUNTS = ("n_p_eval", "t_p_eval_us", "n_eval", "t_eval_us", "n_sample", "t_sample_us", "t_load_us")
@@ -73,7 +76,10 @@ def _read(file: RawFile) -> Iterator[Record]:
 
     model_file = base_name(inputs.get("model", ""))
     file_model = re.sub(r"\.(gguf|bin)$", "", model_file) or None
+    numbers = f"{log.batch_size}-{log.n_predict}-{log.ctx_size}-"
     folder = _FOLDER.fullmatch(file.folder)
+    if folder and not folder["name"].startswith(numbers) and _DATED.match(folder["name"]):
+        folder = None
     settings: dict[str, Any] = {name: getattr(log, name) for name in _NUMBERS}
     settings |= {name: True for name in _SWITCHES if inputs.get(name, "").lower() == "true"}
     settings |= {key.removeprefix("cpu_has_"): True for key, value in build.items() if value.lower() == "true"}
@@ -82,14 +88,14 @@ def _read(file: RawFile) -> Iterator[Record]:
     run = Run(
         started_at=find_stamp(stamp or file.name),
         task="perplexity" if b"\n# Perplexity Results #" in data else "text_generation",
-        model=folder["model"] if folder else file_model,
+        model=folder["model"] if folder else model_name(inputs.get("model", "")) or file_model,
         batch_size=log.batch_size,
         settings=settings_json(settings),
         tool_version=build.get("build_commit"),
         machine_folder=folder["above"].removesuffix("/models") if folder else None,
     )
     # A path counts only where it says something that the log does not, so a log copied out of its folder is one run.
-    own_folder = f"{log.batch_size}-{log.n_predict}-{log.ctx_size}-{file_model}"
+    own_folder = f"{numbers}{file_model}"
     named_at = find_stamp(file.name)
     key = (
         stamp or [timings.get(name) for name in _COUNTS],

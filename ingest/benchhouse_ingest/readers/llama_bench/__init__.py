@@ -1,7 +1,9 @@
 """llama.cpp's two benchmark tools. People paste the tables of both into one document."""
 
+import re
 from collections.abc import Iterator
 
+from benchhouse_ingest import limits
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.parsing.json_text import has_json_numbers
 from benchhouse_ingest.parsing.tables import has_columns
@@ -13,12 +15,19 @@ from benchhouse_ingest.readers.llama_bench.single import LlamaBenchTest, record_
 from benchhouse_ingest.records import Reader, Record, each_file
 
 _LONGEST_STARTUP_LOG = 4 * 2**20
+_STARTUP_LINE = re.compile(
+    rb"llama_model_loader: |\n(?:(?:llama|llm|ggml)_\w+|create_tensor|load_tensors|load_backend|print_info): "
+    rb"|\n\[[ \d%/]+\] Buil[^\n]{0,80}ggml"
+)
 
 
 def _start(file: RawFile) -> bytes:
-    """With stderr in the file, loading the model can take more lines than the head holds."""
-    is_log = file.size <= _LONGEST_STARTUP_LOG and b"llama_model_loader: " in file.head
-    return file.data if is_log else file.head
+    """With stderr in the file, building and loading can take more lines than the head holds. So can a report's text."""
+    if len(file.head) < limits.HEAD_BYTES // 2 or file.size > _LONGEST_STARTUP_LOG:
+        return file.head
+    name = file.name.lower()
+    is_named = name.endswith(".md") or ("llama" in name and name.endswith((".log", ".txt", ".out")))
+    return file.data if is_named or _STARTUP_LINE.search(file.head) else file.head
 
 
 def _is_json(file: RawFile) -> bool:
@@ -26,7 +35,7 @@ def _is_json(file: RawFile) -> bool:
 
 
 def _is_sql(file: RawFile) -> bool:
-    return b"avg_ts" in file.head and outputs.SQL_START.search(file.head_text) is not None
+    return b"avg_ts" in (start := _start(file)) and outputs.SQL_START.search(start.decode(errors="replace")) is not None
 
 
 def _is_csv(file: RawFile) -> bool:

@@ -17,12 +17,33 @@ _HUB_MODEL = re.compile(r"Model: https://huggingface\.co/([\w.-]+/[\w.-]+)")  # 
 _SETTING = re.compile(r"(\w+) = (-?\d+)")
 _FILE_ENDING = re.compile(r"(?:-\d{5}-of-\d{5})?\.(?:gguf|bin)$", re.I)
 _NAMELESS = re.compile(r"(?:ggml[-_])?model(?:[-_.](?:b?f|i?q)\d\w*)?", re.I)
+_HOME = re.compile(r"^(?:.*/)?(?:(?:home\w*|users?|scratch)/[^/]+|root|~[^/]*|[a-z]:)(?=/|$)", re.I)
+_HUB_CACHE = re.compile(r"models--([^/]+?)--([^/]+)/snapshots/")
+_ANY_FOLDER = re.compile(r"|\.\.?|models?|weights|data|tmp|mnt|downloads|desktop|documents|llama\.cpp", re.I)
+_SUBFOLDER = re.compile(r"[\d.x]+[bm]|gguf|ggml|(?:b?f|i?q)\d\w*", re.I)
 
 
 def model_name(path: str) -> str | None:
-    """None for the converter's default names, which any number of models share."""
+    """The converter's default names are shared by any number of models, so the folder must tell which it is."""
     name = _FILE_ENDING.sub("", base_name(path))
-    return None if not name or _NAMELESS.fullmatch(name) else name
+    if not _NAMELESS.fullmatch(name):
+        return name or None
+    folder = _model_folder(path.replace("\\", "/"))
+    return f"{folder}/{name}" if folder else None
+
+
+def _model_folder(path: str) -> str:
+    """The last folder, and the one above it where that is a mere size or format. A user's home is never named."""
+    if cached := _HUB_CACHE.search(path):
+        return f"{cached[1]}/{cached[2]}"
+    kept: list[str] = []
+    for part in reversed(_HOME.sub("", path.rpartition("/")[0]).split("/")):
+        if _ANY_FOLDER.fullmatch(part):
+            break
+        kept.insert(0, part)
+        if not _SUBFOLDER.fullmatch(part):
+            break
+    return "/".join(kept)
 
 
 def device_names(names: Iterable[str]) -> str | None:

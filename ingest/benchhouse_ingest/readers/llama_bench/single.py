@@ -114,14 +114,16 @@ def record_of(written: dict[str, Any], line: int, file: RawFile) -> Record:
     fields = {name: value for name, value in written.items() if value not in (None, "") or name == "model_n_params"}
     test, names = typed_row(fields, LlamaBenchTest, line), typed(fields, _Names, line)
     model_file = base_name(names.model_filename)
-    settings = _settings(fields) | {"model_file": model_file, "model_type": names.model_type}
+    # Files of one name and type can hold different models, which their sizes then tell apart.
+    model_type = ", ".join(filter(None, [names.model_type, f"{test.model_size} bytes" if test.model_size else None]))
+    settings = _settings(fields) | {"model_file": model_file, "model_type": model_type}
     settings |= {"n_prompt": test.n_prompt, "n_gen": test.n_gen, "n_depth": test.n_depth}
     started_at = _utc_time(names.test_time, line) if names.test_time else None
     run = Run(
         started_at=started_at,  # before the warm-up, whose length is unknown: so is the end
         is_utc=started_at is not None,
         task="feature_extraction" if settings.get("embeddings") else "text_generation",
-        model=names.model_name or model_name(model_file) or names.model_type,
+        model=names.model_name or model_name(names.model_filename) or names.model_type,
         hardware=_hardware(names, settings),
         batch_size=settings["n_batch"],
         settings=settings_json(settings),
