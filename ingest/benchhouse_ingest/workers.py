@@ -18,7 +18,7 @@ from benchhouse_ingest.readers import joint_signature
 Batch = dict[str, pa.RecordBatch]
 Batches = Iterable[list[PendingFile]]
 _FILES_WORTH_A_POOL = 3000  # starting workers takes about as long as reading this many
-_BYTES_WORTH_A_POOL = 64 * 2**20
+_BYTES_WORTH_A_POOL = 32 * 2**20
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 120
 

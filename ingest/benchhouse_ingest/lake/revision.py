@@ -26,7 +26,8 @@ from benchhouse_ingest.lake.manifest import (
 from benchhouse_ingest.lake.schema import all_datasets
 from benchhouse_ingest.lake.views import attach_lake, create_view, scan, sql_text
 
-_ROW_GROUP_BYTES = 8 * 2**20
+
+_ROW_GROUP_BYTES = 3 * 2**20
 _PART_ROWS = 500_000  # bounds what one replaced run makes us write again
 _SMALL_PARTS = 8  # this many parts under half of _PART_ROWS are merged
 
@@ -90,7 +91,9 @@ class Revision:
         if not manifest.parts:
             save_manifest(lake, load_manifest(lake))  # parts with no manifest would look like a damaged lake
         self.scratch.mkdir(exist_ok=True)
-        self.db = duckdb.connect(config={"temp_directory": str(self.scratch / "spill"), "memory_limit": "1GB"})
+        self.db = duckdb.connect(
+            config={"temp_directory": str(self.scratch / "spill"), "memory_limit": "1GB", "threads": 2}
+        )
         self.db.execute("set enable_progress_bar = false")
         attach_lake(self.db, lake, manifest)
 
