@@ -32,6 +32,7 @@ def interfere(event, arguments):
             os.truncate(detail, os.path.getsize(detail) // 2)
 
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell has background jobs ignore it
 atexit.register(lambda: print(f"changes: {changes}"))
 sys.addaudithook(interfere)
 main()
