@@ -86,6 +86,6 @@ class RawFile:
     def _open(self) -> AbstractContextManager[IO[bytes]]:
         if self.path.startswith("/"):
             return open(self.path, "rb", buffering=limits.HEAD_BYTES)
-        from benchhouse_ingest.remote.s3 import open_object
+        from benchhouse_ingest.remote.s3_store import open_object
 
         return open_object(self.path)

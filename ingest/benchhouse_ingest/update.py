@@ -12,7 +12,7 @@ from benchhouse_ingest.outcome import Ingested, Progress, Tally, Workers
 from benchhouse_ingest.reconcile import reconcile, under
 from benchhouse_ingest.sources import Fingerprint, config_locations_above, covers, list_sources
 from benchhouse_ingest.walk import Folder
-from benchhouse_ingest.workers import read_batches
+from benchhouse_ingest.workers import FILES_WORTH_A_POOL, read_batches, warm_up
 
 _EXAMPLES = 5  # of rejections, and of notes
 
@@ -35,6 +35,8 @@ def update(
         count = 0
         for folder in list_sources(sources, fetched):
             fingerprint.add(folder)
+            if not manifest.parts and count < FILES_WORTH_A_POOL <= count + len(folder.files):
+                warm_up(workers)  # in an empty lake, all that is listed will be read
             count += len(folder.files)
             progress("Listing files", count, None)
             yield folder

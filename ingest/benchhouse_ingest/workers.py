@@ -17,7 +17,7 @@ from benchhouse_ingest.readers import joint_signature
 
 Batch = dict[str, pa.RecordBatch]
 Batches = Iterable[list[PendingFile]]
-_FILES_WORTH_A_POOL = 3000  # starting workers takes about as long as reading this many
+FILES_WORTH_A_POOL = 3000  # starting workers takes about as long as reading this many
 _BYTES_WORTH_A_POOL = 32 * 2**20
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 120
@@ -25,7 +25,7 @@ _SECONDS_WITHOUT_WORKERS = 120
 
 def read_batches(batches: Batches, ingest_number: int, workers: Workers, *, files: int, size: int) -> Iterator[Batch]:
     """Results come in the order of the batches, so the lake does not depend on who read what."""
-    is_little = files < _FILES_WORTH_A_POOL and size < _BYTES_WORTH_A_POOL
+    is_little = files < FILES_WORTH_A_POOL and size < _BYTES_WORTH_A_POOL
     if files and workers.scheduler:
         return _on_cluster(batches, ingest_number, workers.scheduler)
     if is_little or workers.jobs == 1:
@@ -44,13 +44,25 @@ def _in_order(futures: Iterable[Any], result: Callable[[Any], Batch], ahead: int
         yield result(running.popleft())
 
 
-def _on_pool(batches: Batches, ingest_number: int, jobs: int | None) -> Iterator[Batch]:
+def _pool(jobs: int | None) -> tuple[Any, int]:
     # Unlike multiprocessing, loky neither forks our threads nor runs the caller's script again.
     import loky
 
     jobs = jobs or loky.cpu_count()
     # Workers whose parent was killed end when they have been idle for a while.
-    pool = loky.ProcessPoolExecutor(jobs, timeout=10, initializer=start_worker)
+    return loky.get_reusable_executor(jobs, timeout=10, initializer=start_worker), jobs
+
+
+def warm_up(workers: Workers) -> None:
+    """Have the pool start and load its readers now, while the files are still being listed."""
+    if workers.jobs != 1 and not workers.scheduler:
+        pool, jobs = _pool(workers.jobs)
+        for _ in range(jobs):
+            pool.submit(read_batch, [], 0)
+
+
+def _on_pool(batches: Batches, ingest_number: int, wanted_jobs: int | None) -> Iterator[Batch]:
+    pool, jobs = _pool(wanted_jobs)
     try:
         futures = (pool.submit(read_batch, batch, ingest_number) for batch in batches)
         yield from _in_order(futures, lambda future: future.result(), ahead=2 * jobs)

@@ -50,7 +50,9 @@ def test_a_repository_gives_the_runs_of_a_local_copy(hub, tables, local_runs):
     assert tables.rows("select distinct source_name, source_revision from dim_runs") == [
         {"source_name": "raw", "source_revision": repository.head}
     ]
-    assert hub.asked_files() == set(example_files())
+    # Files with equal bytes may be downloaded only once.
+    files = example_files()
+    assert {files[name] for name in hub.asked_files()} == set(files.values())
 
 
 def test_only_changed_files_are_asked_for(hub, tables):

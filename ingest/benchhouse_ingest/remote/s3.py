@@ -1,55 +1,21 @@
-"""Lists and opens files on S3. Credentials and the endpoint come from AWS's usual variables and files."""
+"""Lists the files of a source on S3."""
 
-import errno
 import posixpath
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, Any
+from contextlib import suppress
+from typing import Any
 
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.remote.address import Address, joined
+from benchhouse_ingest.remote.s3_store import as_system_errors, file_system
 from benchhouse_ingest.remote.selection import Listing, RemoteFile, as_listing, choose, config_paths_above
 from benchhouse_ingest.walk import PART_OF_PARENT
 
-_READ_AHEAD_BYTES = 2**18  # most files are only looked at, and s3fs would fetch 50 MiB of each
-
-
-def _file_system() -> Any:
-    try:
-        import s3fs
-    except ImportError as error:
-        raise BenchhouseError("s3:// needs the extra s3: pip install 'benchhouse[s3]'") from error
-    return s3fs.S3FileSystem(use_listings_cache=False)
-
-
-@contextmanager
-def _as_system_errors() -> Iterator[None]:
-    """s3fs turns the server's refusals into OSError, but not a lost connection or a lack of credentials."""
-    from aiohttp import ClientError
-    from botocore.exceptions import BotoCoreError, NoCredentialsError
-    from fsspec.exceptions import FSTimeoutError
-
-    try:
-        yield
-    except NoCredentialsError as error:
-        cure = "set AWS_PROFILE or AWS_ACCESS_KEY_ID, or FSSPEC_S3_ANON=true for a public bucket"
-        raise OSError(errno.EACCES, f"there are no AWS credentials; {cure}") from error
-    except (BotoCoreError, ClientError, FSTimeoutError) as error:
-        raise OSError(errno.EIO, str(error) or type(error).__name__) from error
-
-
-@contextmanager
-def open_object(url: str) -> Iterator[IO[bytes]]:
-    """Like `open`, it fails with OSError."""
-    store = _file_system()
-    with _as_system_errors(), store.open(url, "rb", block_size=_READ_AHEAD_BYTES) as stream:
-        yield stream
-
 
 def list_s3(address: Address) -> Listing:
-    store = _file_system()
+    store = file_system()
     try:
-        with _as_system_errors():
+        with as_system_errors():
             files = {_remote_file(entry) for entry in _entries(store, address) if entry["type"] == "file"}
             chosen = choose(files, address.path, lambda file: store.cat_file(joined(address.root, file.path)))
     except (OSError, ValueError) as error:

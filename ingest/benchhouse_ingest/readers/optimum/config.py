@@ -1,5 +1,6 @@
 """The config: the model, the device and the work that was asked for."""
 
+import functools
 import re
 from typing import Any
 
@@ -123,6 +124,7 @@ class Config:
     def other_work(self) -> str | None:
         return ", ".join(f"{key} {value}" for key, value in sorted(self._other_work.items())) or None
 
+    @functools.cached_property
     def settings(self) -> dict[str, Any]:
         """Defaults are left out, since versions of the tool differ in which of them they write."""
         settings = {key: _scalar(value) for key, value in self._backend.items() if value and key in _BACKEND_SETTINGS}
@@ -143,6 +145,7 @@ class Config:
         }
         return {key: value for key, value in settings.items() if value is not False}
 
+    @functools.cached_property
     def hardware(self) -> str | None:
         """The devices that ran. The environment lists every GPU of the machine, display cards too."""
         cpu = (self._environment.cpu or "").strip() or None

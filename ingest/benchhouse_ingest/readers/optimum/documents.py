@@ -17,6 +17,7 @@ from benchhouse_ingest.records import Row
 
 _PHASE = re.compile(rb'"(?:memory|latency|throughput|energy|efficiency)"\s*:\s*(?:null\s*[,}]|\{)')
 _UNIT = re.compile(rb'"unit"\s*:\s*"(?:s|ms|MB|kWh|Wh|J)"')
+_last_config: dict[bytes, Config] = {}  # the reruns of a setup lie side by side, and mostly have equal configs
 
 
 @dataclass
@@ -50,6 +51,17 @@ def _is_nested_json(file: RawFile) -> bool:
 
 def read_documents(file: RawFile) -> list[Document]:
     """A flat table, or JSON with an object per line, can hold several runs."""
+    if config := _last_config.get(file.data):
+        return [Document(file, config, None)]
+    documents = _read_any_shape(file)
+    match documents:
+        case [Document(config=Config() as config, phases=None, is_flat=False)] if not file.notes:
+            _last_config.clear()
+            _last_config[file.data] = config
+    return documents
+
+
+def _read_any_shape(file: RawFile) -> list[Document]:
     if not file.name.lower().endswith(".json"):
         if is_flat_table(file):
             return [_document(file, content, is_flat=True) for content in table_documents(file)]

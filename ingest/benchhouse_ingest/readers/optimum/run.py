@@ -70,8 +70,8 @@ def run_record(
     model = config.model if config.model == config.written_model else None
     # Other trees are as deep. One whose task and model both differ from the config's does not speak for the run.
     tree = Place() if model and place.task and place.model != model and not is_task(place.task) else place
-    model, device_name = model or tree.model or config.model, config.hardware()
-    settings = config.settings()
+    model, device_name = model or tree.model or config.model, config.hardware
+    settings = dict(config.settings)
     if tree.model and config is not _NO_CONFIG:
         settings |= {"device_name": device_name, "filed_as": tree.model if tree.model != model else None}
     run = Run(
@@ -122,7 +122,7 @@ def _identity(place: Place, config: Config, phases: list[Row], file: RawFile) ->
     if phases:
         return setup, sorted(map(_fingerprint, phases))
     # With no measurement, only the folder's name and the machine tell two attempts apart.
-    return setup, config.hardware(), place.parent or file.folder.rpartition("/")[2]
+    return setup, config.hardware, place.parent or file.folder.rpartition("/")[2]
 
 
 def _fingerprint(phase: Row) -> str:
