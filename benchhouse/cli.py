@@ -10,7 +10,7 @@ import typer
 from benchhouse import commands
 from benchhouse.terminal import warn
 from benchhouse_ingest.errors import BenchhouseError, UsageError
-from benchhouse_ingest.process import avoid_pandas, collect_rarely
+from benchhouse_ingest.process import avoid_data_frames, collect_rarely
 
 _PANELS = ("Start here", "Load results", "Ask questions", "Share results", "Run experiments")
 
@@ -30,7 +30,7 @@ def create_app() -> typer.Typer:
 
 
 def main() -> None:
-    avoid_pandas()
+    avoid_data_frames()
     collect_rarely()
     try:
         create_app()(prog_name="benchhouse")

@@ -5,15 +5,15 @@ import signal
 import sys
 
 
-class _NoPandas:
+class _NoDataFrames:
     def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("benchhouse does not use pandas", name=name)
+        if name in ("pandas", "numpy"):
+            raise ModuleNotFoundError(f"benchhouse does not use {name}", name=name)
 
 
-def avoid_pandas() -> None:
-    """Arrow imports pandas wherever it is installed, which takes half a second and is of no use to us."""
-    sys.meta_path.insert(0, _NoPandas())
+def avoid_data_frames() -> None:
+    """Arrow imports pandas and NumPy wherever they are installed, which takes over half a second for nothing."""
+    sys.meta_path.insert(0, _NoDataFrames())
 
 
 def collect_rarely() -> None:
@@ -23,5 +23,5 @@ def collect_rarely() -> None:
 
 def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    avoid_pandas()
+    avoid_data_frames()
     collect_rarely()
