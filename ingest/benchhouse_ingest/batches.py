@@ -38,7 +38,8 @@ def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.R
         for reading in read_bundle(list(listed), next(iter(listed.values())).name):
             for file in reading.files:
                 rows[SeenFile].append(astuple(_seen(file, listed[file], reading, all_readers)))
-            rows[Replaced].extend(map(astuple, _replaced(reading, listed)))
+            if ingest_number > 1:  # the first has nothing to replace
+                rows[Replaced].extend(map(astuple, _replaced(reading, listed)))
             _add_records(rows, reading, ingest_number)
     return {kind.dataset: _to_arrow(kind, values) for kind, values in rows.items() if values}
 

@@ -227,7 +227,7 @@ def test_a_broken_file_is_rejected_with_its_cause_and_line(tables, tmp_path):
     tables.build(write(tmp_path, MIXED | broken))
     rejected = {row["path"]: row["message"] for row in tables.rows("from source_files where status = 'rejected'")}
     assert rejected.keys() == broken.keys()
-    assert rejected["bad/benchmark_report.json"].startswith("line 9: the JSON is not valid")
+    assert rejected["bad/benchmark_report.json"].startswith("line 9: not valid JSON")
     assert len(run_ids(tables)) == 5
 
 

@@ -258,7 +258,7 @@ def test_no_secret_or_home_folder_is_kept(built):
     ("path", "cause"),
     [
         ("traceback", "ValueError: no such task"),
-        ("cut", "benchmark_report.json cannot be read: line 1: the JSON was cut off mid-write"),
+        ("cut", "benchmark_report.json cannot be read: line 1: the JSON stops before its end"),
         ("hydra", "no report; the log stops at: Loading"),
         (f"{TREE}/2026-03-03-10-00-00", "OSError: cannot open .../model.bin"),
     ],

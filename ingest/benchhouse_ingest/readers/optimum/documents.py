@@ -77,9 +77,13 @@ def _read_any_shape(file: RawFile) -> list[Document]:
 def _objects(file: RawFile) -> list[dict[str, Any]]:
     try:
         content = parse_json(file.data)
-    except ReadError:
-        # The slower way, which passes over log lines.
-        if objects := [found for _, found in json_objects(file)]:
+    except ReadError as fault:
+        try:  # the slower way, which passes over log lines
+            objects = [found for _, found in json_objects(file)]
+        except ReadError as other:
+            # With no log line before it, the first fault names the line where the object breaks.
+            raise fault if file.head.lstrip().startswith(b"{") else other from None
+        if objects:
             return objects
         raise
     return [_object(item) for item in content] if isinstance(content, list) and content else [_object(content)]
