@@ -71,7 +71,9 @@ unit_tests:
     model: mart_changes
     given:
       - input: ref('int_runs')
-        rows: [{run_id: a, series_id: s, series_position: 1}, {run_id: b, series_id: s, series_position: 2}]
+        rows:
+          - {run_id: a, series_id: s, series_position: 1, sequence: 1}
+          - {run_id: b, series_id: s, series_position: 2, sequence: 2}
       - input: ref('int_measures')
         format: csv
         rows: |

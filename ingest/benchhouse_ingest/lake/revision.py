@@ -26,7 +26,6 @@ from benchhouse_ingest.lake.manifest import (
 from benchhouse_ingest.lake.schema import all_datasets
 from benchhouse_ingest.lake.views import attach_lake, create_view, scan, sql_text
 
-
 _ROW_GROUP_BYTES = 3 * 2**20
 _PART_ROWS = 500_000  # bounds what one replaced run makes us write again
 _SMALL_PARTS = 8  # this many parts under half of _PART_ROWS are merged

@@ -44,11 +44,11 @@ counted as (
     from followed
     -- A run that was moved or copied before it ended has not failed.
     where not (
-        is_failed and (not is_present or stamp is not null) and record_id in (
-            select finished.unfinished_id from entries as finished
-            where finished.unfinished_id is not null and not finished.is_failed
+            is_failed and (not is_present or stamp is not null) and record_id in (
+                select finished.unfinished_id from entries as finished
+                where finished.unfinished_id is not null and not finished.is_failed
+            )
         )
-    )
 )
 
 select

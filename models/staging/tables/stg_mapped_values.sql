@@ -7,8 +7,8 @@ select
     unit like '%B' as is_memory,
     case
         when unit is null then value
-        when unit like '%J' then {{ joules_to_wh('value') }} * (map { 'mJ': 1e-3, 'J': 1, 'kJ': 1e3, 'MJ': 1e6 })[unit]
-        when unit like '%Wh' then value * (map { 'mWh': 1e-3, 'Wh': 1, 'kWh': 1e3 })[unit]
+        when unit like '%J' then {{ joules_to_wh('value') }} * 1e3 ^ (list_position(['mJ', 'J', 'kJ', 'MJ'], unit) - 2)
+        when unit like '%Wh' then value * 1e3 ^ (list_position(['mWh', 'Wh', 'kWh'], unit) - 2)
         when unit like '%iB' then value * 1024 ^ list_position(['KiB', 'MiB', 'GiB'], unit)
         when unit like '%B' then value * 1000 ^ (list_position(['B', 'kB', 'MB', 'GB'], unit) - 1)
         when unit = 'min' then value * 60
