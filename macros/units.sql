@@ -23,9 +23,9 @@
     case when isfinite({{ value }}) then {{ value }} end
 {%- endmacro %}
 
-{# NULL unless the divisor is above 0: DuckDB would give infinity. #}
+{# NULL unless the divisor is above 0 and the result is finite. #}
 {% macro ratio(dividend, divisor) -%}
-    case when {{ divisor }} > 0 then ({{ dividend }}) / ({{ divisor }}) end
+    case when {{ divisor }} > 0 then {{ finite('(' ~ dividend ~ ') / (' ~ divisor ~ ')') }} end
 {%- endmacro %}
 
 {% macro change_pct(new, base) -%}

@@ -5,7 +5,7 @@ select
     architecture,
     physical_cores,
     logical_cores,
-    nullif(max_freq_mhz, 0) as max_frequency_mhz,
+    {{ finite('nullif(max_freq_mhz, 0)') }} as max_frequency_mhz,
     memory_bytes,
     gpu_names,
     {{ whole(mib_to_bytes('list_sum(gpu_memory_mib)')) }} as gpu_memory_bytes

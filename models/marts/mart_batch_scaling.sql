@@ -85,7 +85,7 @@ scaled as (
     select
         points.*,
         count(*) over sweep as sweep_size,
-        points.tokens_per_s / arg_min(points.tokens_per_s, points.batch_size) over sweep as speedup,
+        {{ ratio('points.tokens_per_s', 'arg_min(points.tokens_per_s, points.batch_size) over sweep') }} as speedup,
         100 * points.tokens_per_s / max(points.tokens_per_s) over sweep as pct_of_peak,
         -- The tool measures the CPU's memory, which does not limit layers on a GPU.
         case
