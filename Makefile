@@ -36,7 +36,7 @@ lock:
 .venv/installed: requirements/base.txt pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements/base.txt
-	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	HATCH_BUILD_NO_HOOKS=true $(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
 
 .venv/installed-dev: requirements/dev.txt .venv/installed

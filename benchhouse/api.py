@@ -21,18 +21,18 @@ def build(
 ) -> Path:
     """Read what is new in `sources` (by default, those given before), refresh the tables, and return the database.
 
-    Rejected files give a warning or, with `strict`, an exception. Any failure leaves the last good tables in place.
+    Rejected files and runs that are set aside give a warning or, with `strict`, an exception. If a model of your own
+    fails, our tables are refreshed before the exception. Any other failure leaves the last good tables in place.
     """
     import warnings
 
     from benchhouse.pipeline import run_build
-    from benchhouse.summary import ingest_warnings
 
     given = [path for source in sources for path in ([source] if isinstance(source, str | os.PathLike) else source)]
     place = Warehouse.at(warehouse)
     texts = {key: str(value) for key, value in (labels or {}).items()}
     built = run_build(place, [os.fspath(path) for path in given], texts, strict=strict)
-    for line in ingest_warnings(built.ingested):
+    for line in built.warnings():
         warnings.warn(line, stacklevel=2)
     return place.database
 

@@ -12,12 +12,13 @@ from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
 from benchhouse.dbt_process import DATABASE_VARIABLE
+from benchhouse.last_build import last_build
+from benchhouse.runner.lake import Lake
 from benchhouse.summary import ingest_warnings
 from benchhouse.warehouse import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest, verify_parts
-from benchhouse_ingest.lake.views import attach_lake
 
 _held_until_exit = ExitStack()
 _locked: set[Warehouse] = set()
@@ -43,7 +44,8 @@ class Plugin(BasePlugin):
             raise DbtRuntimeError(str(error)) from error
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
-        attach_lake(conn, self._warehouse.lake, load_manifest(self._warehouse.lake))
+        lake = self._warehouse.lake
+        Lake(lake, load_manifest(lake), last_build(self._warehouse).set_aside).attach(conn)
 
 
 def _warn(line: str) -> None:

@@ -2,21 +2,18 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchhouse.project import USER_MODELS
 from benchhouse.warehouse import WAREHOUSE_VARIABLE, Warehouse
-from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.outcome import Progress
 
 DATABASE_VARIABLE = "BENCHHOUSE_DATABASE"
 # -P keeps the working folder off the import path.
 _DBT = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli(prog_name='dbt')"]
-_RESULT_EVENTS = ("LogModelResult", "LogTestResult")
+_RESULT_EVENTS = ("LogModelResult", "LogSeedResult", "LogTestResult")
 _CAUSE_EVENTS = ("RunResultError", "RunResultFailure", "MainEncounteredError")
 
 
@@ -39,15 +36,15 @@ def run_dbt(warehouse: Warehouse, project: Path, database: Path, arguments: Sequ
         return process.wait()
 
 
-def build_models(warehouse: Warehouse, project: Path, database: Path, select: str | None, progress: Progress) -> None:
-    arguments = ["build", "--log-format=json", "--no-use-colors", "--no-write-json", "--log-level-file=info"]
-    arguments += ["--exclude-resource-type=unit_test", *(["--select", select] if select else [])]
+def run_quietly(
+    warehouse: Warehouse, project: Path, database: Path, arguments: Sequence[str], progress: Progress = lambda *_: None
+) -> str | None:
+    """Returns why dbt failed, if it did."""
     causes: list[str] = []
     other_lines: list[str] = []
     done = 0
-    progress("Building tables", 0, None)
     with subprocess.Popen(
-        [*_DBT, *arguments],
+        [*_DBT, *arguments, "--log-format=json", "--no-use-colors", "--log-level-file=info"],
         cwd=project,
         env=_environment(warehouse, project, database),
         stdin=subprocess.PIPE,
@@ -66,11 +63,8 @@ def build_models(warehouse: Warehouse, project: Path, database: Path, select: st
                 continue
             if name in _RESULT_EVENTS:
                 done += 1
-                progress("Building tables", done, event["data"].get("total") or event["data"].get("num_models"))
+                progress("Building your models", done, event["data"].get("total") or event["data"].get("num_models"))
             elif name in _CAUSE_EVENTS:
                 causes.append(message.strip())
         status = process.wait()
-    if status != 0:
-        detail = "\n".join(causes or other_lines[-5:]) or f"it ended with status {status}"
-        detail = re.sub(rf"\b{USER_MODELS}/", lambda _: f"{warehouse.models}/", detail)
-        raise BenchhouseError(f"dbt failed, so the tables stay as they were.\n{detail}")
+    return None if status == 0 else "\n".join(causes or other_lines[-5:]) or f"it ended with status {status}"

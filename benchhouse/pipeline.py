@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from benchhouse.summary import ingest_warnings
-from benchhouse.tables import refresh_tables
+from benchhouse.tables import Refreshed, refresh_tables, set_aside_warnings
 from benchhouse.warehouse import Warehouse
 from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.ingest import ingest
@@ -25,7 +25,10 @@ class Watcher(NamedTuple):
 
 class Built(NamedTuple):
     ingested: Ingested
-    ran_dbt: bool
+    refreshed: Refreshed
+
+    def warnings(self) -> list[str]:
+        return [*ingest_warnings(self.ingested), *set_aside_warnings(self.refreshed.set_aside)]
 
 
 @contextmanager
@@ -64,13 +67,12 @@ def run_build(
         tally = ingested.tally
         if sources and not tally.read.keys() - {"benchhouse_config"} and (tally.rejected or not tally.gone):
             counts = f"{tally.rejected} file(s) were rejected, and {tally.skipped} are not results of a known tool"
-            raise BenchhouseError(_with_causes(f"nothing could be read: {counts}", ingested))
+            raise BenchhouseError("\n".join([f"nothing could be read: {counts}", *ingest_warnings(ingested)]))
         # What could be read is built even when strict, so that source_files lists every rejection.
-        ran_dbt = not ingest_only and refresh_tables(warehouse, watcher.progress)
-    if strict and tally.rejected:
-        raise BenchhouseError(_with_causes(f"{tally.rejected} file(s) were rejected, which strict forbids", ingested))
-    return Built(ingested, ran_dbt)
-
-
-def _with_causes(message: str, ingested: Ingested) -> str:
-    return "\n".join([message, *ingest_warnings(ingested)])
+        built = Built(ingested, Refreshed() if ingest_only else refresh_tables(warehouse, watcher.progress))
+    if built.refreshed.user_failure:
+        raise BenchhouseError("\n".join([built.refreshed.user_failure, *built.warnings()]))
+    if strict and (tally.rejected or built.refreshed.set_aside):
+        counts = f"{tally.rejected} file(s) were rejected" if tally.rejected else "runs were set aside"
+        raise BenchhouseError("\n".join([f"{counts}, which strict forbids", *built.warnings()]))
+    return built

@@ -1,80 +1,87 @@
-"""Keeps the database in step with the lake and the models, starting dbt only for what changed."""
+"""Keeps the database in step with the lake and the models."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
-
-import msgspec
+from typing import NamedTuple
 
 from benchhouse import project
-from benchhouse.dbt_process import build_models, run_dbt
+from benchhouse.last_build import LastBuild, database_stamp, inputs_now, last_build, save_last_build
+from benchhouse.runner.outcome import Made, SetAside
+from benchhouse.runner.plan import load_plan
+from benchhouse.summary import count_of, short_path
 from benchhouse.swap import draft_database, draft_folder
 from benchhouse.warehouse import Warehouse
+from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.lake.manifest import load_manifest, verify_parts
 from benchhouse_ingest.outcome import Progress
 
-_WRITING_COMMANDS = ("build", "run", "seed", "snapshot", "run-operation", "retry", "clone")
+_FILES_NAMED = 5
 
 
-class _Built(msgspec.Struct):
-    """What the database was built from."""
-
-    lake: str = ""
-    own_models: str = ""
-    user_models: str = ""
-    database: tuple[int, int] | None = None  # its size and time: anyone may have written to it since
+class Refreshed(NamedTuple):
+    has_changed: bool = False
+    set_aside: Sequence[SetAside] = ()
+    user_failure: str | None = None  # why the user's own models were not built
 
 
-def _record(warehouse: Warehouse) -> Path:
-    return warehouse.work / "built.json"
-
-
-def _last_built(warehouse: Warehouse) -> _Built:
-    try:
-        return msgspec.json.decode(_record(warehouse).read_bytes(), type=_Built)
-    except (FileNotFoundError, msgspec.DecodeError):
-        return _Built()
-
-
-def _state(warehouse: Warehouse, own: dict[str, bytes], user: dict[str, bytes]) -> _Built:
-    status = warehouse.database.stat() if warehouse.database.exists() else None
-    return _Built(
-        lake=load_manifest(warehouse.lake).content_id(),
-        own_models=project.digest(own),
-        user_models=project.digest(user),
-        database=(status.st_size, status.st_mtime_ns) if status else None,
-    )
-
-
-def is_behind(warehouse: Warehouse) -> bool:
-    """Whether the lake or a model has changed since the last `benchhouse build`."""
-    now, last = _state(warehouse, project.own_files(), project.user_files(warehouse)), _last_built(warehouse)
-    return now.database is None or msgspec.structs.replace(now, database=last.database) != last
-
-
-def refresh_tables(warehouse: Warehouse, progress: Progress) -> bool:
-    """Returns whether dbt had to run. The caller holds the warehouse's lock."""
-    own, user = project.own_files(), project.user_files(warehouse)
-    now, last = _state(warehouse, own, user), _last_built(warehouse)
-    if now == last and now.database:
+def refresh_tables(warehouse: Warehouse, progress: Progress = lambda *_: None) -> Refreshed:
+    """The caller holds the warehouse's lock."""
+    user_files = project.user_files(warehouse)
+    inputs, last = inputs_now(warehouse, user_files), last_build(warehouse)
+    if inputs == last.inputs and last.database == database_stamp(warehouse):
         shutil.rmtree(draft_folder(warehouse), ignore_errors=True)
-        return False
-    only_user_models = now.database and msgspec.structs.replace(now, user_models=last.user_models) == last
+        return Refreshed(False, last.set_aside)
+    from benchhouse.user_models import build_user_models  # DuckDB loads only when there is work for it
+
     verify_parts(warehouse.lake, load_manifest(warehouse.lake))
     with draft_database(warehouse) as draft:
-        select = f"path:{project.USER_MODELS}" if only_user_models else None
-        build_models(warehouse, project.copy_project(warehouse, own | user), draft.path, select, progress)
+        earlier = last.made if last.database == database_stamp(warehouse) else None
+        made, set_aside = _build_ours(
+            warehouse, draft.path, earlier, has_user_files=bool(user_files), progress=progress
+        )
+        failure = build_user_models(warehouse, user_files, draft.path, progress) if user_files else None
         draft.publish()
-    _record(warehouse).write_bytes(msgspec.json.encode(_state(warehouse, own, user)))
-    return True
+        stamp = database_stamp(warehouse)
+    if failure:
+        inputs.user_files = ""  # so that the next build tries them again
+    save_last_build(warehouse, LastBuild(inputs, stamp, made, set_aside))
+    return Refreshed(True, set_aside, failure)
 
 
-def run_dbt_command(warehouse: Warehouse, arguments: Sequence[str]) -> int:
-    """Any dbt command, as safe as a build: the database is replaced only if a command that writes succeeds."""
-    verify_parts(warehouse.lake, load_manifest(warehouse.lake))
-    folder = project.copy_project(warehouse, project.own_files() | project.user_files(warehouse))
-    with draft_database(warehouse) as draft:
-        status = run_dbt(warehouse, folder, draft.path, arguments)
-        if status == 0 and draft.path.exists() and any(word in _WRITING_COMMANDS for word in arguments):
-            draft.publish()
-    return status
+def _build_ours(
+    warehouse: Warehouse, database: Path, earlier: Made | None, *, has_user_files: bool, progress: Progress
+) -> tuple[Made, list[SetAside]]:
+    import duckdb
+
+    from benchhouse.database import explain_open_error
+    from benchhouse.owners import drop_former_tables, note_user_tables
+    from benchhouse.runner.connection import connected
+    from benchhouse.runner.lake import Lake
+    from benchhouse.runner.set_aside import build_tables
+
+    plan, is_open = load_plan(progress), False
+    try:
+        with connected(database, database.parent) as db:
+            is_open = True
+            if not has_user_files:
+                note_user_tables(db, [])
+            if not earlier or earlier.plan != plan.key:
+                drop_former_tables(db, plan)
+            return build_tables(db, plan, Lake(warehouse.lake, load_manifest(warehouse.lake)), earlier, progress)
+    except duckdb.Error as error:
+        if not is_open and warehouse.database.exists():
+            raise explain_open_error(warehouse, error) from error
+        raise BenchhouseError(f"the tables could not be written, and stay as they were: {error}") from error
+
+
+def set_aside_warnings(set_aside: Sequence[SetAside]) -> list[str]:
+    runs: dict[tuple[str, str], list[str]] = {}
+    for run in set_aside:
+        runs.setdefault((run.file, run.fault), []).append(run.record_id)
+    lines = [
+        f"Set aside {f'run {ids[0]}' if len(ids) == 1 else count_of(len(ids), 'run')} of {short_path(file)}: {fault}"
+        for (file, fault), ids in runs.items()
+    ]
+    more = [f"... and {len(lines) - _FILES_NAMED:,} more, which mart_findings lists."] if lines[_FILES_NAMED:] else []
+    return lines[:_FILES_NAMED] + more

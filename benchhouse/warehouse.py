@@ -31,11 +31,6 @@ class Warehouse(NamedTuple):
         return self.folder / "benchhouse.duckdb"
 
     @property
-    def models(self) -> Path:
-        """The user's own dbt models."""
-        return self.folder / "models"
-
-    @property
     def work(self) -> Path:
         """Holds nothing that cannot be made again."""
         return self.folder / WORK_FOLDER

@@ -102,20 +102,57 @@ def unchanged() -> None:
     compare("build, nothing changed, 100,000 files", ours, baseline)
 
 
-def one_new() -> None:
-    warehouse, numbers, project = built(50_000), itertools.count(50_000), Path("one-model")
+@functools.cache
+def one_model() -> Side:
+    """`dbt build` of one trivial model, which is the least that anything with dbt in it can take."""
+    project = Path("one-model")
     (project / "models").mkdir(parents=True)
     (project / "models" / "one.sql").write_text("select 1 as one")
     (project / "dbt_project.yml").write_text("{name: one, profile: one, flags: {send_anonymous_usage_stats: false}}")
     (project / "profiles.yml").write_text("one: {target: t, outputs: {t: {type: duckdb, path: one.duckdb}}}")
     dbt = [Path(sys.executable).with_name("dbt"), "build", "--project-dir", project, "--profiles-dir", project]
+    timed(*dbt)
+    return functools.partial(timed, *dbt)
+
+
+def one_new_file(work: str, name: str, *others: Path) -> None:
+    folder, days = Path(name), itertools.count()
+
+    def ours(*sources: Path) -> Cost:
+        day = next(days)
+        trees.bench_tests(folder / f"{day}.json", 20, seed=day)
+        return timed(*BENCHHOUSE, "build", *sources, "-w", f"warehouse-{name}")
+
+    ours(folder, *others)
+    compare(work, ours, one_model())
+
+
+def one_tool() -> None:
+    one_new_file("build, one new file in a warehouse of one tool", "one-tool")
+
+
+def all_tools() -> None:
+    samples = HERE.parents[1] / "shared" / "samples"
+    source = samples if samples.is_dir() else HERE.parent / "examples"
+    one_new_file(f"build, one new file among all the {source.name}", "all-tools", source)
+
+
+def two_files() -> None:
+    for seed, name in enumerate(("base.json", "new.json")):
+        trees.bench_tests(Path(name), 20, seed)
+    ours = functools.partial(timed, *BENCHHOUSE, "compare", "base.json", "new.json")
+    ours()
+    compare("compare, two files of 20 results", ours, one_model())
+
+
+def one_new() -> None:
+    warehouse, numbers = built(50_000), itertools.count(50_000)
 
     def ours() -> Cost:
         trees.energy_runs(tree(trees.energy_runs, 50_000), 1, first=next(numbers))
         return timed(*BENCHHOUSE, "build", "-w", warehouse)
 
-    timed(*dbt)
-    compare("build, one new run among 100,000 files", ours, lambda: timed(*dbt), 3)
+    compare("build, one new run among 100,000 files", ours, one_model())
 
 
 def queries() -> None:
@@ -160,7 +197,22 @@ def small_ingests() -> None:
     compare("build from a lake of 1,000 ingests against one of 1", lambda: rebuild("many"), lambda: rebuild("once"), 3)
 
 
-CASES = {case.__name__: case for case in (logs, energy, unchanged, one_new, queries, growth, million, small_ingests)}
+CASES = {
+    case.__name__: case
+    for case in (
+        one_tool,
+        all_tools,
+        two_files,
+        one_new,
+        logs,
+        energy,
+        unchanged,
+        queries,
+        growth,
+        million,
+        small_ingests,
+    )
+}
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import statistics
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ def llama_logs(root: Path, count: int) -> None:
 
 
 def energy_runs(root: Path, count: int, first: int = 0) -> None:
-    """A report of about 5 kB and a config of about 3 kB for each run, ten runs to a setup."""
+    """A report of about 5 kB and a config of about 3 kB for each run, ten runs to a setup. No two are equal."""
     noise = random.Random(first)
     for number in range(first, first + count):
         hardware, model = f"gpu{number // 10 % 4}", f"org{number // 4000}/model-{number // 40}"
@@ -51,7 +52,28 @@ def energy_runs(root: Path, count: int, first: int = 0) -> None:
             "preprocess": _phase(noise, 0.0002, 1000, "samples", passes=0),
         }
         _write(folder / "benchmark_report.json", json.dumps(report, indent=4))
-        _write(folder / "experiment_config.json", json.dumps(_config(model), indent=4))
+        _write(folder / "experiment_config.json", json.dumps(_config(model, date), indent=4))
+
+
+def bench_tests(path: Path, count: int, seed: int = 0) -> None:
+    """One file of llama-bench, with `count` tests of five repeats. The seed moves its date and its noise."""
+    noise = random.Random(seed)
+    tests = []
+    for number in range(count):
+        prompt, new = (512, 0) if number % 2 else (0, 128)
+        rates = [(2000 if prompt else 100) * noise.uniform(0.98, 1.02) for _ in range(5)]
+        times_ns = [round(1e9 * (prompt + new) / rate) for rate in rates]
+        tests.append(
+            {"build_commit": "abc1234", "build_number": 1, "cpu_info": "A processor", "gpu_info": "A graphics card"}
+            | {"backends": "CUDA", "model_filename": f"model-{number // 2}.gguf", "model_type": "llama 8B Q4_0"}
+            | {"model_size": 4 * 10**9, "model_n_params": 8 * 10**9, "n_batch": 2048, "n_ubatch": 512, "n_threads": 8}
+            | {"n_gpu_layers": 99, "n_prompt": prompt, "n_gen": new, "n_depth": 0}
+            | {"test_time": f"{_START + timedelta(days=seed, minutes=number):%Y-%m-%dT%H:%M:%SZ}"}
+            | {"avg_ns": sum(times_ns) // 5, "stddev_ns": round(statistics.stdev(times_ns))}
+            | {"avg_ts": statistics.mean(rates), "stddev_ts": statistics.stdev(rates)}
+            | {"samples_ns": times_ns, "samples_ts": rates}
+        )
+    _write(path, json.dumps(tests, indent=2))
 
 
 def table_rows(root: Path, count: int) -> None:
@@ -87,7 +109,7 @@ def _phase(noise: random.Random, kwh: float, volume: int, unit: str, passes: int
     }
 
 
-def _config(model: str) -> dict[str, Any]:
+def _config(model: str, date: str) -> dict[str, Any]:
     def unset(count: int) -> dict[str, None]:
         return {f"unused_option_{number}": None for number in range(count)}
 
@@ -102,7 +124,7 @@ def _config(model: str) -> dict[str, Any]:
         "benchmark": scenario
         | {"input_shapes": {"batch_size": 1}, "generate_kwargs": {"max_new_tokens": 10, "min_new_tokens": 10}}
         | unset(19),
-        "environment": {"cpu": "A processor", "gpu": ["A graphics card"]} | unset(21),
+        "environment": {"cpu": "A processor", "gpu": ["A graphics card"], "platform": date} | unset(21),
     }
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from support import ROOT, SAMPLES, cli
-from support.quick_build import Tables
+from support.tables import Tables
 
 os.environ |= {"DO_NOT_TRACK": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)

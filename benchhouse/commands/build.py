@@ -9,13 +9,13 @@ import typer
 from benchhouse.options import WarehouseOption, parse_labels
 from benchhouse.terminal import say, showing_progress, warn
 from benchhouse.warehouse import Warehouse
-from benchhouse_ingest.errors import UsageError
+from benchhouse_ingest.errors import BenchhouseError, UsageError
 
 LabelOption = Annotated[
     list[str] | None,
     typer.Option("--label", "-l", metavar="KEY=VALUE", help="Say what the files do not. KEY= takes a label away."),
 ]
-StrictOption = Annotated[bool, typer.Option("--strict", help="Fail if any file is rejected.")]
+StrictOption = Annotated[bool, typer.Option("--strict", help="Fail if a file is rejected, or a run set aside.")]
 RestoreOption = Annotated[bool, typer.Option("--restore", help="Let forgotten runs of these sources in again.")]
 JobsOption = Annotated[
     int | None,
@@ -77,7 +77,7 @@ def load(
 ) -> bool:
     """Ingest and build, say what was read, and return whether the tables changed."""
     from benchhouse.pipeline import Watcher, run_build
-    from benchhouse.summary import ingest_lines, ingest_warnings
+    from benchhouse.summary import ingest_lines
     from benchhouse_ingest.outcome import Workers
 
     if jobs and scheduler:
@@ -95,9 +95,9 @@ def load(
         )
     for line in ingest_lines(built.ingested):
         say(line)
-    for line in ingest_warnings(built.ingested):
+    for line in built.warnings():
         warn(line)
-    return built.ran_dbt
+    return built.refreshed.has_changed
 
 
 def warehouse_flag(warehouse: Path | None) -> str:
@@ -129,10 +129,11 @@ def forget(
     place.require_lake()
     with showing_progress() as progress, changing(place, Watcher(progress, warn)):
         forgot = forget_in_lake(place.lake, target)
-        if place.database.exists():
-            refresh_tables(place, progress)
+        failure = refresh_tables(place, progress).user_failure if place.database.exists() else None
     say(f"Forgot {count_of(forgot.runs, 'run')}.")
     if forgot.runs_kept_by_copies:
         say(f"Copies elsewhere keep {count_of(forgot.runs_kept_by_copies, 'run')} in; forget those by id.")
     for source in forgot.sources:
         say(f"{short_path(source)} is no longer a source.")
+    if failure:
+        raise BenchhouseError(failure)

@@ -14,8 +14,8 @@ def register(app: typer.Typer) -> None:
 def dbt(context: typer.Context, warehouse: WarehouseOption = None) -> None:
     """Run a dbt command on the warehouse's models, such as `ls`, `test` or `build --select NAME`."""
     from benchhouse.pipeline import Watcher, changing
-    from benchhouse.tables import run_dbt_command
     from benchhouse.terminal import warn
+    from benchhouse.user_models import run_dbt_command
 
     place = Warehouse.at(warehouse)
     place.require_lake()

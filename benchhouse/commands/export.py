@@ -51,7 +51,7 @@ def export(
     from benchhouse.export.layouts import fill_draft
     from benchhouse.export.selection import Selection
     from benchhouse.export.to_folder import write_folder
-    from benchhouse.tables import is_behind
+    from benchhouse.last_build import is_behind
     from benchhouse_ingest.remote.address import is_remote
 
     if table and layout != "tables":

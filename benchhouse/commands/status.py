@@ -17,10 +17,10 @@ def register(app: typer.Typer) -> None:
 def status(warehouse: WarehouseOption = None) -> None:
     """Show the sources, what was read from them, and whether the tables are up to date."""
     from benchhouse.database import open_database
+    from benchhouse.last_build import is_behind
     from benchhouse.output import print_groups
     from benchhouse.overview import runs_and_findings
     from benchhouse.summary import short_path
-    from benchhouse.tables import is_behind
     from benchhouse_ingest.lake.manifest import load_manifest
     from benchhouse_ingest.sources import is_missing
 

@@ -4,22 +4,24 @@ import json
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
 
-from benchhouse import project
 from benchhouse.database import open_database
-from benchhouse.dbt_process import build_models
 from benchhouse.pipeline import run_build
-from benchhouse.summary import ingest_warnings
+from benchhouse.runner.connection import connected
+from benchhouse.runner.lake import Lake
+from benchhouse.runner.plan import Plan, load_plan
+from benchhouse.runner.set_aside import build_tables
+from benchhouse.tables import set_aside_warnings
 from benchhouse.terminal import showing_progress, warn
 from benchhouse.warehouse import Warehouse
 from benchhouse_ingest.errors import BenchhouseError, UsageError
+from benchhouse_ingest.lake.manifest import load_manifest
+from benchhouse_ingest.outcome import Progress
 
 _NAMED_LABELS = {
     "model": "model",
@@ -74,10 +76,7 @@ def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, 
     if labels and not paths:
         raise UsageError("--label describes files, but neither side is a file or a folder")
     sides = {name: _from_warehouse(name, warehouse) for name in names if name not in paths}
-    with _scratch_warehouses(paths, labels) as scratches:
-        for name, scratch in zip(paths, scratches, strict=True):
-            with open_database(scratch) as db:
-                sides[name] = _side(db, name, None, "true", {})
+    sides |= dict(zip(paths, _from_files(paths, labels) if paths else [], strict=True))
     return [sides[name] for name in names]
 
 
@@ -85,9 +84,8 @@ def _is_path(name: str) -> bool:
     return bool(name) and (os.path.exists(os.path.expanduser(name)) or re.match(r"\w+://", name) is not None)
 
 
-@contextmanager
-def _scratch_warehouses(paths: Sequence[str], labels: Mapping[str, str]) -> Iterator[list[Warehouse]]:
-    """One for each path. In one warehouse, an edited copy of a dated run would be the same run as its original."""
+def _from_files(paths: Sequence[str], labels: Mapping[str, str]) -> list[Side]:
+    """Each has a lake of its own. In one lake, an edited copy of a dated run would be the same run as its original."""
     with tempfile.TemporaryDirectory(prefix="benchhouse-compare-") as folder:
         scratches = [Warehouse(Path(folder).resolve() / str(number)) for number in range(len(paths))]
         for path, scratch in zip(paths, scratches, strict=True):
@@ -97,18 +95,19 @@ def _scratch_warehouses(paths: Sequence[str], labels: Mapping[str, str]) -> Iter
                 raise
             except BenchhouseError as error:
                 raise BenchhouseError(f"in {path}, {error}") from error
-            for line in ingest_warnings(built.ingested):
+            for line in built.warnings():
                 warn(line)
-        if paths:
-            with showing_progress() as progress, ThreadPoolExecutor() as pool:
-                progress("Reading the measurements", 0, None)
-                list(pool.map(build_measures, scratches))
-        yield scratches
+        with showing_progress() as progress:
+            plan = load_plan(progress).leading_to(["int_measures"])
+            return [_measured(path, scratch, plan, progress) for path, scratch in zip(paths, scratches, strict=True)]
 
 
-def build_measures(scratch: Warehouse) -> None:
-    folder = project.copy_project(scratch, project.own_files())
-    build_models(scratch, folder, scratch.database, "+int_measures", lambda *_: None)
+def _measured(name: str, scratch: Warehouse, plan: Plan, progress: Progress) -> Side:
+    with connected(None, scratch.work) as db:
+        _, set_aside = build_tables(db, plan, Lake(scratch.lake, load_manifest(scratch.lake)), progress=progress)
+        for line in set_aside_warnings(set_aside):
+            warn(line)
+        return _side(db, name, None, "true", {})
 
 
 def _from_warehouse(name: str, warehouse: Warehouse) -> Side:

@@ -6,6 +6,7 @@ sources:
     tables:
       - name: sources
       - name: source_labels
+      - name: set_aside
       - name: files
       - name: entries
       - name: runs

@@ -5,14 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from benchhouse.cli import main
-from benchhouse.comparison import sides
-from support.quick_build import Tables
 
 
 @pytest.fixture
 def command(monkeypatch, capsys):
-    """Runs the command line in this process, where `compare` builds its scratch tables without dbt."""
-    monkeypatch.setattr(sides, "build_measures", lambda scratch: Tables(scratch.folder).refresh())
+    """Runs the command line in this process."""
     monkeypatch.delenv("BENCHHOUSE_WAREHOUSE", raising=False)
 
     def run(*arguments, status=0):

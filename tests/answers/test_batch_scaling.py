@@ -2,8 +2,8 @@ import pytest
 
 from support import write
 from support.benchmark_files import around, bench_json, bench_test, serve_result
-from support.quick_build import Tables
 from support.results import llama_log
+from support.tables import Tables
 
 
 def bandwidth(title, mib_per_s, largest=2**27):

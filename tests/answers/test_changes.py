@@ -4,8 +4,8 @@ import pytest
 
 from support import write
 from support.benchmark_files import around, bench_csv, bench_json, bench_test, serve_result
-from support.quick_build import Tables
 from support.results import energy_config, llama_log
+from support.tables import Tables
 
 
 def energy_passes(folder, gpu_kwh):

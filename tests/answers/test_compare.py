@@ -4,8 +4,8 @@ import pytest
 
 from support import cli, write
 from support.benchmark_files import around, bench_json, bench_test, serve_result
-from support.quick_build import Tables
 from support.results import energy_config, energy_run
+from support.tables import Tables
 
 OLD, NEW = "1111aaa", "2222bbb"
 POWER_LOG = "timestamp, power.draw [W]\n2026/03/20 10:00:00.000, {0} W\n2026/03/20 10:00:01.000, {0} W\n"

@@ -2,8 +2,8 @@ import pytest
 
 from support import expected, write
 from support.benchmark_files import around, bench_json, bench_test, energy_config_row, energy_task, serve_result
-from support.quick_build import Tables
 from support.results import energy_config, energy_run
+from support.tables import Tables
 
 
 @pytest.fixture(scope="module")

@@ -12,8 +12,8 @@ import benchhouse
 from benchhouse import project
 from benchhouse_ingest.errors import BenchhouseError
 from support import ROOT, cli, write
-from support.quick_build import Tables
 from support.results import energy_run, llama_log
+from support.tables import Tables
 
 LATER_LOG = {"b.yml": llama_log("2026_03_09-10_00_00.1")}
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from support import cli, write
-from support.quick_build import Tables
 from support.results import energy_run, llama_log
+from support.tables import Tables
 
 
 @pytest.fixture(scope="module")

@@ -12,8 +12,8 @@ from benchhouse_ingest.forget import forget
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest
 from support import write
-from support.quick_build import Tables
 from support.results import energy_config, energy_report, energy_run, llama_log, rank_file, timings
+from support.tables import Tables
 
 DATED = "runs/text_classification/g1/acme/small/2026-03-01-09-00-00"
 MIXED = (

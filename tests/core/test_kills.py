@@ -17,8 +17,8 @@ import pytest
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest
 from support import SABOTAGE, cli, lake_rows, write
-from support.quick_build import Tables
 from support.results import energy_run, llama_log
+from support.tables import Tables
 
 POINTS = int(os.environ.get("SOAK_POINTS", "10"))
 # A build runs dbt twice at every point, so it gets fewer.

@@ -13,7 +13,7 @@ from benchhouse_ingest.batches import PendingFile, read_batch
 from benchhouse_ingest.bundles import bundle_name
 from benchhouse_ingest.ingest import ingest
 from support import ROOT
-from support.quick_build import Tables
+from support.tables import Tables
 
 EXAMPLES = ROOT / "examples"
 FILES = sorted(path for path in EXAMPLES.rglob("*") if path.is_file() and path.name != "README.md")

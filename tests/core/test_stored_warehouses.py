@@ -9,7 +9,7 @@ import pytest
 from benchhouse_ingest.lake.schema import all_datasets, sql_columns
 from benchhouse_ingest.lake.views import scan
 from support import ROOT
-from support.quick_build import Tables
+from support.tables import Tables
 
 STORED = sorted(path for path in (Path(__file__).parent / "stored").iterdir() if path.is_dir())
 

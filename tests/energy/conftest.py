@@ -1,7 +1,7 @@
 import pytest
 
 from support import write
-from support.quick_build import Tables
+from support.tables import Tables
 
 
 @pytest.fixture(scope="module")

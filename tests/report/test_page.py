@@ -6,8 +6,8 @@ import pytest
 
 from benchhouse.report.writing import write_report
 from support import write
-from support.quick_build import Tables
 from support.report_files import NAMES, serving_sweeps, two_thousand_setups
+from support.tables import Tables
 
 CHARTS = """
     document.querySelectorAll("details:not(.numbers)").forEach((folded) => (folded.open = true));

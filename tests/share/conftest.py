@@ -8,7 +8,7 @@ from benchhouse.cli import main
 from benchhouse_ingest.ingest import ingest
 from share.stand_in_hub import StandInHub
 from support import ROOT
-from support.quick_build import Tables
+from support.tables import Tables
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ import yaml
 
 from share.readers_of_exports import contents, load_datasets
 from support import ROOT, cli, write
-from support.quick_build import Tables
 from support.results import energy_run
+from support.tables import Tables
 
 
 def public_tables(tables):

@@ -13,7 +13,7 @@ from benchhouse_ingest.remote.selection import RemoteFile, choose
 from share.readers_of_exports import contents
 from share.stand_in_hub import Dropped, Refusal
 from support import ROOT, cli, write
-from support.quick_build import Tables
+from support.tables import Tables
 
 URL = "hf://datasets/lab/raw"
 NOT_WANTED = {

@@ -6,8 +6,8 @@ import pytest
 
 from share.readers_of_exports import contents
 from support import SAMPLES, SHARED, expected, write
-from support.quick_build import Tables
 from support.results import energy_config, energy_report, llama_log
+from support.tables import Tables
 
 STOCK = SAMPLES / "stages/generated/aceso_stock_layout"
 TRAIN = "data/train-00000-of-00001.parquet"

@@ -6,7 +6,7 @@ import pytest
 
 from support import write
 from support.aceso_files import measurement, plan, prediction, stock_pair
-from support.quick_build import Tables
+from support.tables import Tables
 
 MIB = 2**20
 CONFIGS, RUNTIME = "configs/gpt/1_3B", "runtime/gpt/1_3B"

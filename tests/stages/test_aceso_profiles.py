@@ -3,7 +3,7 @@
 import pytest
 
 from support import write
-from support.quick_build import Tables
+from support.tables import Tables
 
 MIB, GIB = 2**20, 2**30
 HEADER = "op_name,forward-compute,backward-compute,input_size,output_size,weights,activations,fwd_reserved,bwd_reserved"

@@ -8,7 +8,7 @@ import pytest
 
 from benchhouse_ingest.preview import preview
 from support import write
-from support.quick_build import Tables
+from support.tables import Tables
 
 GIB = 2**30
 MODEL = "GPTModelConfig(seq_len=512, hidden_size=768, num_layers=12, num_heads=12, vocab_size=32000)"

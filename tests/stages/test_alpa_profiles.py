@@ -11,7 +11,7 @@ from benchhouse_ingest import limits
 from benchhouse_ingest.preview import preview
 from support import cli, write
 from support.alpa_files import GIB, StageProfileResult, cost_file, failed_module, module, npy, stage
-from support.quick_build import Tables
+from support.tables import Tables
 
 NAME = "profile-results-2026-03-01-09-00-00.npy"
 FORWARD = module(1, {"w": 40, "x": 7}, {"a": 60}, buffer=5, available=1000)

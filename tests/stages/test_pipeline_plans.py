@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from support import ROOT, cli, write
 from support.alpa_files import StageProfileResult, cost_file, module, npy, stage
-from support.quick_build import Tables
+from support.tables import Tables
 
 PLANNER = runpy.run_path(str(ROOT / "models/intermediate/alpa/int_pipeline_plans.py"))
 Stage, best_plans = PLANNER["Stage"], PLANNER["best_plans"]

@@ -9,7 +9,7 @@ from scipy.stats import spearmanr
 
 from support import cli, write
 from support.aceso_files import stock_pair
-from support.quick_build import Tables
+from support.tables import Tables
 
 _chance = random.Random(5)
 # For each study, (predicted, actual) ms of the configs of each size.

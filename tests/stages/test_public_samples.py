@@ -4,7 +4,7 @@ import pytest
 
 from support import SAMPLES, expected, needs_samples, write
 from support.alpa_files import cost_file
-from support.quick_build import Tables
+from support.tables import Tables
 
 MIB = 2**20
 pytestmark = needs_samples

@@ -6,7 +6,7 @@ from datetime import datetime
 import pytest
 
 from support import write
-from support.quick_build import Tables
+from support.tables import Tables
 
 NEW, BARE, OLD = (f"{digit * 8}-0000-4000-8000-000000000000" for digit in "abc")
 CPU = {"name": "Zen", "physical_cores": 4, "logical_cores": 8, "l2_cache_size": "1.1 MiB", "memory": 2**34}

@@ -10,7 +10,7 @@ import pytest
 
 from support import write
 from support.one_file import Read
-from support.quick_build import Tables
+from support.tables import Tables
 
 REAL = Path(__file__).parent / "written_by_llama_cpp"
 OUTPUTS = ["json", "jsonl", "csv", "md", "sql"]

@@ -2,7 +2,7 @@ import pytest
 
 from support import write
 from support.one_file import Read
-from support.quick_build import Tables
+from support.tables import Tables
 
 
 def log(second=1, batch=8, prompt="hello", output="hi", **changes):

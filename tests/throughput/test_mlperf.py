@@ -5,7 +5,7 @@ import pytest
 
 from support import write
 from support.one_file import Read
-from support.quick_build import Tables
+from support.tables import Tables
 
 BEGIN = datetime(2026, 4, 3, 10, 0, 0)
 OFFLINE = "Samples per second: 10\nTokens per second: 1000\n"

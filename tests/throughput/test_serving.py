@@ -6,7 +6,7 @@ import pytest
 
 from support import write
 from support.one_file import Read
-from support.quick_build import Tables
+from support.tables import Tables
 
 SECRET = "swordfish"
 

@@ -1,0 +1,1 @@
+"""Builds our tables from the SQL that dbt compiled, without starting dbt."""

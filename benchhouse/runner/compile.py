@@ -1,0 +1,113 @@
+"""Has dbt compile our project, and cuts the plan from its manifest."""
+
+import graphlib
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from benchhouse import project
+from benchhouse.dbt_process import run_quietly
+from benchhouse.runner.connection import connected
+from benchhouse.runner.lake import Lake
+from benchhouse.runner.plan import DataTest, Model, Plan, plan_key
+from benchhouse.runner.run import create_table
+from benchhouse.warehouse import Warehouse
+from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.lake.manifest import Manifest
+from benchhouse_ingest.lake.views import sql_text
+
+Node = dict[str, Any]
+
+
+def compile_plan(files: dict[str, bytes]) -> Plan:
+    with tempfile.TemporaryDirectory(prefix="benchhouse-compile-") as folder:
+        scratch = Warehouse(Path(folder).resolve())
+        copy = project.copy_project(scratch, files)
+        arguments = ["compile", "--no-populate-cache", "--exclude=test_type:unit", "--threads=1"]
+        if cause := run_quietly(scratch, copy, scratch.database, arguments):
+            raise BenchhouseError(f"dbt cannot compile our models, so the tables stay as they were.\n{cause}")
+        nodes = json.loads((copy / "target" / "manifest.json").read_bytes())["nodes"]
+        plan = _cut(plan_key(files), nodes)
+        _try_without_rows(plan, scratch)
+    return plan
+
+
+def _cut(key: str, nodes: dict[str, Node]) -> Plan:
+    plan = Plan(key, {}, [])
+    order = graphlib.TopologicalSorter({name: nodes[name]["depends_on"]["nodes"] for name in sorted(nodes)})
+    for node in (nodes[name] for name in order.static_order() if name in nodes):
+        refs = sorted(_short_name(name) for name in node["depends_on"]["nodes"])
+        _refuse_what_needs_dbt(node)
+        if node["resource_type"] == "test":
+            model = _short_name(node["attached_node"])
+            plan.tests.append(DataTest(node["name"], model, node["compiled_code"], refs, _fault(node, model)))
+        else:
+            plan.models[node["name"]] = _model(node, refs, plan.models)
+    return plan
+
+
+def _short_name(unique_id: str) -> str:
+    return unique_id.split(".", 2)[2]
+
+
+def _refuse_what_needs_dbt(node: Node) -> None:
+    config = node["config"]
+    is_plain_test = config["materialized"] == "test" and node["attached_node"] and config["severity"].lower() == "error"
+    has_hooks = config.get("pre-hook") or config.get("post-hook")
+    if has_hooks or not (is_plain_test or config["materialized"] in ("table", "ephemeral")):
+        raise BenchhouseError(
+            f"{node['original_file_path']}: only tables, ephemeral models and their generic tests run without dbt"
+        )
+
+
+def _model(node: Node, refs: list[str], earlier: dict[str, Model]) -> Model:
+    def expanded(names: list[str], field: str) -> list[str]:
+        inlined = [name for name in names if name in earlier and earlier[name].kind == "ephemeral"]
+        return sorted({*names, *(own for name in inlined for own in getattr(earlier[name], field))} - {*inlined})
+
+    looked_up = node["config"]["meta"].get("looks_up", [])
+    if unknown := set(looked_up) - set(refs):
+        raise BenchhouseError(f"{node['original_file_path']}: it does not read {', '.join(sorted(unknown))}")
+    return Model(
+        name=node["name"],
+        path=node["original_file_path"],
+        kind="ephemeral" if node["config"]["materialized"] == "ephemeral" else node["language"],
+        schema=node["schema"],
+        code=node["compiled_code"],
+        refs=refs,
+        inputs=expanded(refs, "inputs"),
+        rows_from=expanded([name for name in refs if name not in looked_up], "rows_from"),
+        comments=_comments(node),
+    )
+
+
+def _comments(node: Node) -> str:
+    wanted, relation = node["config"]["persist_docs"], node["relation_name"]
+    described = {f"table {relation}": node["description"]} if wanted.get("relation") else {}
+    if wanted.get("columns"):
+        described |= {f'column {relation}."{name}"': own["description"] for name, own in node["columns"].items()}
+    return "".join(f"comment on {what} is {sql_text(text)};" for what, text in described.items())
+
+
+def _fault(node: Node, model: str) -> str:
+    test, arguments = node["test_metadata"]["name"], node["test_metadata"]["kwargs"]
+    if test == "unique_grain":
+        return f"it gives {model} several rows for one {' and '.join(arguments['columns'])}"
+    return f"it fails the test {test} of {model}.{node['column_name']}"
+
+
+def _try_without_rows(plan: Plan, scratch: Warehouse) -> None:
+    """Notes each model's columns, and whether it has rows although all its inputs are empty."""
+    with connected(None, scratch.work) as db:
+        Lake(scratch.lake, Manifest()).attach(db)
+        for model in plan.models.values():
+            try:
+                if create_table(db, model, model.relation):
+                    model.rows_from = []
+            except duckdb.Error as error:
+                raise BenchhouseError(f"{model.path} cannot be built: {error}") from error
+            table = db.execute(f"truncate {model.relation}").sql(f"from {model.relation}")
+            model.columns = dict(zip(table.columns, map(str, table.types), strict=True))

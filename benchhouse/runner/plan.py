@@ -1,0 +1,95 @@
+"""The plan: dbt's compiled models and data tests. A wheel carries it, and a checkout compiles it when models change."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+import platformdirs
+
+from benchhouse import project
+from benchhouse_ingest.lake.schema import all_datasets, sql_columns
+from benchhouse_ingest.outcome import Progress
+
+PLAN_NAME = "plan.json"
+_PLANS_KEPT = 8
+
+
+class Model(msgspec.Struct):
+    name: str
+    path: str
+    kind: Literal["sql", "python", "ephemeral"]  # an ephemeral model is part of the SQL of those that read it
+    schema: str
+    code: str
+    refs: list[str]  # models, and datasets as lake.NAME
+    inputs: list[str]  # the same, with each ephemeral model replaced by what it reads
+    rows_from: list[str]  # while all of these are empty, so is the model. With none, it is always run
+    comments: str  # SQL
+    columns: dict[str, str] = {}  # with their types
+
+    @property
+    def relation(self) -> str:
+        return f"benchhouse.{self.schema}.{self.name}"
+
+
+class DataTest(msgspec.Struct):
+    name: str
+    model: str
+    code: str  # selects the rows that fail
+    inputs: list[str]
+    fault: str  # in words, what a run does that fails it
+
+
+class Plan(msgspec.Struct):
+    key: str
+    models: dict[str, Model]  # each after those that it reads
+    tests: list[DataTest]
+
+    def tables(self) -> list[Model]:
+        return [model for model in self.models.values() if model.kind != "ephemeral"]
+
+    def leading_to(self, names: Iterable[str]) -> "Plan":
+        """The part that these models need, with its tests."""
+        needed = set(names)
+        for model in reversed(self.models.values()):
+            if model.name in needed:
+                needed.update(model.inputs)
+        models = {name: model for name, model in self.models.items() if name in needed}
+        return Plan(self.key, models, [test for test in self.tests if needed.issuperset(test.inputs)])
+
+
+def plan_key(files: dict[str, bytes]) -> str:
+    """Changes with all that a plan is made from: the models, the lake's columns, and the code that compiles it."""
+    columns = {name: sql_columns(row) for name, row in all_datasets().items()}
+    code = [Path(__file__).with_name(name).read_bytes() for name in ("plan.py", "compile.py")]
+    return hashlib.sha256(msgspec.json.encode((project.digest(files), columns, code), order="sorted")).hexdigest()[:24]
+
+
+def load_plan(progress: Progress = lambda *_: None) -> Plan:
+    files = project.own_files()
+    key = plan_key(files)
+    cached = platformdirs.user_cache_path("benchhouse") / "plans" / f"{key}.json"
+    for path in (project.bundled_folder() / PLAN_NAME, cached):
+        with suppress(OSError, msgspec.DecodeError):
+            plan = msgspec.json.decode(path.read_bytes(), type=Plan)
+            if plan.key == key:
+                return plan
+    from benchhouse.runner.compile import compile_plan
+
+    progress("Compiling the changed models with dbt", 0, None)
+    plan = compile_plan(files)
+    with suppress(OSError):  # without a cache, the next build compiles again
+        _keep(plan, cached)
+    return plan
+
+
+def _keep(plan: Plan, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}.tmp")
+    draft.write_bytes(msgspec.json.encode(plan))
+    draft.replace(path)
+    for old in sorted(path.parent.glob("*.json"), key=os.path.getmtime)[:-_PLANS_KEPT]:
+        old.unlink()
