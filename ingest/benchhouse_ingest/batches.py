@@ -2,10 +2,13 @@
 
 import hashlib
 import itertools
+import operator
 import os
 from collections import defaultdict
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal
 
+import msgspec
 import pyarrow as pa
 from msgspec.structs import astuple
 
@@ -16,8 +19,11 @@ from benchhouse_ingest.readers import joint_signature, signature
 from benchhouse_ingest.reading import Reading, encoded_key, read_bundle, short_hash
 from benchhouse_ingest.records import Row, Run
 
+_STEP_BYTES = 256 * 2**10
+_STATUS = operator.attrgetter("status")
 
-class PendingFile(NamedTuple):
+
+class PendingFile(msgspec.Struct, array_like=True, gc=False):
     folder: str
     bundle: str
     name: str
@@ -29,19 +35,48 @@ class PendingFile(NamedTuple):
     mappings: str | None
 
 
+class _Rows:
+    def __init__(self) -> None:
+        self.by_kind: dict[type[Row], list[Row]] = defaultdict(list)
+        self.entry_ids: dict[type[Row], list[int]] = defaultdict(list)  # of the rows that readers return
+
+
 def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.RecordBatch]:
     """The new rows of each dataset. The files of a bundle must follow one another."""
-    rows: dict[type[Row], list[tuple[Any, ...]]] = defaultdict(list)
+    rows = _Rows()
     all_readers = joint_signature()
-    for _, bundle in itertools.groupby(pending, key=lambda file: (file.folder, file.bundle)):
-        listed = {_raw_file(file): file for file in bundle}
-        for reading in read_bundle(list(listed), next(iter(listed.values())).name):
-            for file in reading.files:
-                rows[SeenFile].append(astuple(_seen(file, listed[file], reading, all_readers)))
+    for bundles in _steps(pending):
+        for listed in bundles:
+            for file in listed:
+                file.read_ahead()
+        readings = [
+            (reading, listed)
+            for listed in bundles
+            for reading in read_bundle(list(listed), next(iter(listed.values())).name)
+        ]
+        rows.by_kind[SeenFile] += [
+            _seen(file, listed[file], reading, all_readers) for reading, listed in readings for file in reading.files
+        ]
+        for reading, listed in readings:
             if ingest_number > 1:  # the first has nothing to replace
-                rows[Replaced].extend(map(astuple, _replaced(reading, listed)))
+                rows.by_kind[Replaced] += _replaced(reading, listed)
             _add_records(rows, reading, ingest_number)
-    return {kind.dataset: _to_arrow(kind, values) for kind, values in rows.items() if values}
+    return {kind.dataset: _to_arrow(kind, own, rows.entry_ids[kind]) for kind, own in rows.by_kind.items() if own}
+
+
+def _steps(pending: list[PendingFile]) -> Iterator[list[dict[RawFile, PendingFile]]]:
+    """A few bundles at a time. Taking them through each stage together keeps its code in the processor's caches."""
+    bundles, size = [], 0
+    for _, bundle in itertools.groupby(pending, key=operator.attrgetter("folder", "bundle")):
+        listed = {}
+        for file in bundle:
+            listed[_raw_file(file)] = file
+            size += file.size_bytes
+        bundles.append(listed)
+        if size >= _STEP_BYTES:
+            yield bundles
+            bundles, size = [], 0
+    yield bundles
 
 
 def _raw_file(pending: PendingFile) -> RawFile:
@@ -88,10 +123,10 @@ def _replaced(reading: Reading, listed: dict[RawFile, PendingFile]) -> list[Repl
 
 
 def _is_failed(rows: dict[type[Row], list[Row]]) -> bool:
-    return any(isinstance(row, Run) and row.status == "failed" for row in rows.get(Run, ()))
+    return "failed" in map(_STATUS, rows.get(Run, ()))
 
 
-def _add_records(rows: dict[type[Row], list[tuple[Any, ...]]], reading: Reading, ingest_number: int) -> None:
+def _add_records(rows: _Rows, reading: Reading, ingest_number: int) -> None:
     if not (reading.reader and reading.records):
         return
     hashes = {file: short_hash(file.data) for file in reading.files if file.was_read and not file.rejection}
@@ -115,12 +150,14 @@ def _add_records(rows: dict[type[Row], list[tuple[Any, ...]]], reading: Reading,
             rows_hash=checked.rows_hash,
             ingest_number=ingest_number,
         )
-        rows[Entry].append(astuple(entry))
+        rows.by_kind[Entry].append(entry)
         for kind, own_rows in checked.rows.items():
-            rows[kind].extend([(entry.entry_id, *astuple(row)) for row in own_rows])
+            rows.by_kind[kind] += own_rows
+            rows.entry_ids[kind] += [entry.entry_id] * len(own_rows)
 
 
-def _to_arrow(kind: type[Row], rows: list[tuple[Any, ...]]) -> pa.RecordBatch:
+def _to_arrow(kind: type[Row], rows: list[Row], entry_ids: list[int]) -> pa.RecordBatch:
     schema = arrow_schema(kind)
-    columns = [pa.array(column, field.type) for column, field in zip(zip(*rows, strict=True), schema, strict=True)]
-    return pa.RecordBatch.from_arrays(columns, schema=schema)
+    columns = itertools.chain([entry_ids] if entry_ids else [], zip(*map(astuple, rows), strict=True))
+    arrays = [pa.array(column, column_type) for column, column_type in zip(columns, schema.types, strict=True)]
+    return pa.RecordBatch.from_arrays(arrays, schema=schema)

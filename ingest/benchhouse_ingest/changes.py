@@ -11,6 +11,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from msgspec.structs import replace
 
 from benchhouse_ingest.batches import PendingFile
 from benchhouse_ingest.bundles import bundle_name
@@ -89,7 +90,7 @@ def _pending_files(revision: Revision) -> Iterator[tuple[int, PendingFile]]:
                 taken = chunk.take([offset for offset, _, _ in wanted])
                 rows = zip(*(column.to_pylist() for column in taken.columns), strict=True)
                 for (_, visit, *listed), (_, *state) in zip(rows, wanted, strict=True):
-                    yield visit, PendingFile._make(listed + state)
+                    yield visit, PendingFile(*listed, *state)
 
 
 def pending_batches(revision: Revision) -> Iterator[list[PendingFile]]:
@@ -100,7 +101,7 @@ def pending_batches(revision: Revision) -> Iterator[list[PendingFile]]:
         files = [file for _, file in bundle]
         # A table that the user mapped stands alone, whatever its name.
         batch += [file for file in files if not file.mappings]
-        batch += [file._replace(bundle=file.name) for file in files if file.mappings]
+        batch += [replace(file, bundle=file.name) for file in files if file.mappings]
         size += sum(file.size_bytes for file in files)
         if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
             yield batch

@@ -2,9 +2,9 @@
 
 import codecs
 import gzip
+import os
 import zlib
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from typing import IO
 
 from benchhouse_ingest import limits
@@ -13,7 +13,7 @@ from benchhouse_ingest.errors import ReadError
 
 def plain_name(name: str) -> str:
     """The name that conventions are matched against: compression does not change what a file is."""
-    return name[:-3] if name.lower().endswith(".gz") else name
+    return name[:-3] if name[-3:].lower() == ".gz" else name
 
 
 class RawFile:
@@ -58,13 +58,17 @@ class RawFile:
     def text(self) -> str:
         return self.data.decode(errors="replace")
 
-    @contextmanager
-    def rejecting(self) -> Iterator[None]:
+    def read_ahead(self) -> None:
+        """Load a small local file now. A fault is left for whoever asks for its bytes."""
+        if self.size < limits.HEAD_BYTES and self.path.startswith("/") and not self.rejection:
+            try:
+                self._head = self._load(limits.HEAD_BYTES)
+            except ReadError:
+                self.may_work_later = False
+
+    def rejecting(self) -> "_Rejecting":
         """Reject this file alone if the block fails, so that the other files of its run are still read."""
-        try:
-            yield
-        except ReadError as error:
-            self.rejection = str(error)
+        return _Rejecting(self)
 
     def _load_all(self) -> bytes:
         data = self._load(limits.FILE_BYTES + 1) if self.size <= limits.FILE_BYTES else None
@@ -74,8 +78,11 @@ class RawFile:
 
     def _load(self, count: int) -> bytes:
         try:
-            with self._open() as stream:
-                data = gzip.GzipFile(fileobj=stream).read(count) if self._is_gzip else stream.read(count)
+            if self.path.startswith("/") and not self._is_gzip:
+                data = _read_local(self.path, count, self.size)
+            else:
+                with self._open() as stream:
+                    data = gzip.GzipFile(fileobj=stream).read(count) if self._is_gzip else stream.read(count)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise ReadError(f"it cannot be unpacked: {error}") from error
         except OSError as error:
@@ -89,3 +96,32 @@ class RawFile:
         from benchhouse_ingest.remote.s3_store import open_object
 
         return open_object(self.path)
+
+
+class _Rejecting:
+    __slots__ = ("_file",)
+
+    def __init__(self, file: RawFile) -> None:
+        self._file = file
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if not isinstance(error, ReadError):
+            return False
+        self._file.rejection = str(error)
+        return True
+
+
+def _read_local(path: str, count: int, listed_size: int) -> bytes:
+    """Three system calls for most files, where `open` makes seven."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        data = os.read(descriptor, count)
+        if len(data) in (listed_size, count):
+            return data
+        with open(descriptor, "rb", closefd=False) as stream:  # the file changed, or the read fell short
+            return data + stream.read(count - len(data))
+    finally:
+        os.close(descriptor)

@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,9 +12,10 @@ from benchhouse_ingest.bundles import bundle_of
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers import all_readers, mapped_table
-from benchhouse_ingest.records import Reader, Record, Row
+from benchhouse_ingest.records import Reader, Record, Row, Run
 
 _TOO_DEEP = "it is nested more deeply than any real result"
+_KEY_ENCODER = msgspec.msgpack.Encoder(order="sorted")
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ def short_hash(data: bytes) -> str:
 
 
 def encoded_key(format_name: str, key: Any) -> bytes:
-    return msgspec.msgpack.encode((format_name, key), order="sorted")
+    return _KEY_ENCODER.encode((format_name, key))
 
 
 def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
@@ -54,6 +54,8 @@ def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
         reading = _read(owner, f"{files[0].folder}/{bundle}", [file for file in files if not file.rejection])
         yield reading
         # A name is only a hint: what the reader left may be of another format.
+        if len(reading.files) == len(files):
+            return
         taken = set(reading.files)
         files = [file for file in files if file not in taken]
     for file in files:
@@ -76,7 +78,7 @@ def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
     records: list[CheckedRecord] = []
     cause = None
     try:
-        records = list(_checked(reader, list(reader.read(files))))
+        records = _checked(reader, list(reader.read(files)))
     except ReadError as error:
         cause = str(error)
     except RecursionError:
@@ -93,23 +95,28 @@ def _read(reader: Reader, unit: str, files: list[RawFile]) -> Reading:
     return Reading(unit, reader, used, records)
 
 
-def _checked(reader: Reader, records: list[Record]) -> Iterator[CheckedRecord]:
-    seen: dict[bytes, int] = defaultdict(int)
+def _checked(reader: Reader, records: list[Record]) -> list[CheckedRecord]:
+    checked = []
+    seen: dict[bytes, int] = {}
     for record in records:
         key = encoded_key(record.format or reader.format, record.key)
-        seen[key] += 1
+        seen[key] = count = seen.get(key, 0) + 1
         # Equal rows of one file are separate runs.
-        record_id = short_hash(key if seen[key] == 1 else key + str(seen[key]).encode())
-        by_type: dict[type[Row], list[Row]] = defaultdict(list)
+        record_id = short_hash(key if count == 1 else key + str(count).encode())
+        rows: dict[type[Row], list[Row]] = {}
         for row in record.rows:
-            by_type[type(row)].append(row)
+            rows.setdefault(type(row), []).append(row)
+        measured = b""
         try:
-            encoded = {kind: msgspec.msgpack.encode(rows) for kind, rows in by_type.items()}
-            rows = {kind: _decoder(kind).decode(data) for kind, data in encoded.items()}
+            for kind, unchecked in rows.items():
+                data = msgspec.msgpack.encode(unchecked)
+                rows[kind] = _decoder(kind).decode(data)
+                if kind is not Run:
+                    measured += data
         except (msgspec.ValidationError, OverflowError, UnicodeEncodeError) as error:
             raise ReadError(f"a value is of the wrong type or out of range: {error}") from error
-        measured = b"".join(data for kind, data in encoded.items() if kind.dataset != "runs")
-        yield CheckedRecord(record, record_id, rows, short_hash(measured))
+        checked.append(CheckedRecord(record, record_id, rows, short_hash(measured)))
+    return checked
 
 
 @functools.cache

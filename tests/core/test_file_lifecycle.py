@@ -35,8 +35,8 @@ def gpu_wh(tables):
 def opened(monkeypatch):
     """The names of the files that readers open."""
     names = []
-    original = raw_file.RawFile._open
-    monkeypatch.setattr(raw_file.RawFile, "_open", lambda file: names.append(file.name) or original(file))
+    original = raw_file.RawFile._load
+    monkeypatch.setattr(raw_file.RawFile, "_load", lambda file, count: names.append(file.name) or original(file, count))
     return names
 
 

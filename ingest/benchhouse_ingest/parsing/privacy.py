@@ -3,6 +3,7 @@
 import re
 
 _LOCAL_PATH = re.compile(r"[/~.\\]|[A-Za-z]:[/\\]")
+_IN_HUB_CACHE = re.compile(r"(?:models|datasets)--([^/\\]+?)--([^/\\]+)")
 _PATH_IN_TEXT = re.compile(r"""(?<![\w/:.])(?:~|[A-Za-z]:)?(?:[/\\][^\s/\\'"():,]+){2,}[/\\]?""")
 _SECRET = re.compile(
     r"\b(?:hf_|sk-|ghp_)[\w-]{8,}|(?<=://)[^/\s@]+(?=@)|(?<=Bearer )\S+"
@@ -16,7 +17,7 @@ def base_name(path: str) -> str:
 
 def hub_id_or_base_name(name: str) -> str:
     """`org/name` stays whole. Of a path on someone's disk, only the last part is kept."""
-    if cached := re.search(r"(?:models|datasets)--([^/\\]+?)--([^/\\]+)", name):
+    if cached := "--" in name and _IN_HUB_CACHE.search(name):
         return f"{cached[1]}/{cached[2]}"
     is_path = _LOCAL_PATH.match(name) or name.count("/") > 1 or "\\" in name
     return base_name(name) if is_path else name

@@ -1,5 +1,6 @@
 """optimum-benchmark and AI Energy Score: a run is a folder with a report, a config and logs, any of them missing."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -23,6 +24,7 @@ _ROLE_WORDS = re.compile(r"[-_. ]*(?:benchmark|experiment|report|config|flat)[-_
 _WHOLE_FOLDER = ""
 
 
+@functools.lru_cache(maxsize=256)
 def _group(name: str) -> str | None:
     """`gpt2_report.json` goes with `gpt2_config.json`, as the usual names go with each other and the logs."""
     name = name.lower()
@@ -70,16 +72,17 @@ def _read(files: list[RawFile]) -> Iterator[Record]:
 
 def _folder_run(found: Found, files: list[RawFile], may_have_failed: bool) -> Iterator[Record]:
     by_name = {file.name.lower(): file for file in files}
-    for hydra in (by_name[name] for name in _HYDRA_CONFIGS if name in by_name):
+    for hydra in filter(None, map(by_name.get, _HYDRA_CONFIGS)):
         if not (found.config or found.combined) and _recognises(hydra):
             with hydra.rejecting():
                 found.add(read_hydra_config(hydra))
-    logs = [by_name[name] for name in _LOGS if name in by_name]
-    broken = [file for file in files if file.rejection and file not in logs]
     place, is_folder = place_in_tree(files[0].folder), _group(files[0].name) == _WHOLE_FOLDER
     if found.has_report:
         yield run_record(found, found.traceback_cause(), place, is_folder=is_folder)
-    elif may_have_failed and (found.config or not broken or any(map(_recognises, logs))):
+        return
+    logs = [by_name[name] for name in _LOGS if name in by_name]
+    broken = [file for file in files if file.rejection and file not in logs]
+    if may_have_failed and (found.config or not broken or any(map(_recognises, logs))):
         reports = [file for file in broken if "config" not in file.name.lower()]
         cause = f"{reports[0].name} cannot be read: {reports[0].rejection}" if reports else failure_cause(logs)
         yield run_record(found, cause, place, is_folder=is_folder, witness=logs[0] if logs else None)

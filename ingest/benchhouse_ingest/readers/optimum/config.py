@@ -1,6 +1,5 @@
 """The config: the model, the device and the work that was asked for."""
 
-import functools
 import re
 from typing import Any
 
@@ -11,7 +10,7 @@ from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
 from benchhouse_ingest.records import Int, Row
 
 _BACKEND_SETTINGS = frozenset(
-    "device torch_dtype dtype device_map no_weights quantization_scheme attn_implementation "
+    "torch_dtype dtype device_map no_weights quantization_scheme attn_implementation "
     "cache_implementation to_bettertransformer allow_tf32 autocast_enabled autocast_dtype amp_autocast "
     "amp_dtype torch_compile tp_plan deepspeed_inference peft_type inter_op_num_threads intra_op_num_threads "
     "provider use_io_binding auto_optimization auto_quantization optimization quantization half reshape "
@@ -26,6 +25,8 @@ _TEXT_OPTIONS = frozenset(
 # Early versions write these whatever the task.
 _DEFAULT_SHAPES = {"feature_size": 80, "nb_max_frames": 3000, "audio_sequence_length": 16000}
 DEFAULT_NEW_TOKENS = 100
+_NUMBER = re.compile(r"\d+")
+_SIZE = re.compile(r"(\d{1,18})(?:\.0)?")
 
 
 class OptimumRun(Row):
@@ -78,35 +79,62 @@ class _Document(msgspec.Struct):
     scenario: _Scenario | None = None
     benchmark: _Scenario | None = None
     environment: _Environment | None = None
+    # Releases before 0.1 keep these outside the backend.
+    model: Any = None
+    device: Any = None
+    task: Any = None
+
+
+class _PlainDocument(_Document, kw_only=True):
+    backend: dict[str, Any]
+    config: None = None
+    report: None = None
+
+
+_PLAIN_CONFIG = msgspec.json.Decoder(_PlainDocument)
 
 
 def is_config(document: dict[str, Any]) -> bool:
     return isinstance(document.get("backend"), dict)
 
 
-class Config:
-    """The allow-listed part of a config. `Config({})` stands for one that is missing."""
+def read_config(document: dict[str, Any]) -> "Config":
+    """`read_config({})` stands for one that is missing."""
+    return Config(typed(document, _Document))
 
-    def __init__(self, document: dict[str, Any]) -> None:
-        parsed = typed(document, _Document)
-        # Releases before 0.1 keep these outside the backend.
-        self._backend = {key: document[key] for key in ("model", "device", "task") if key in document} | parsed.backend
+
+def plain_config(data: bytes) -> "Config | None":
+    """What `read_config` gives, straight from JSON that holds a faultless config and no report."""
+    try:
+        return Config(_PLAIN_CONFIG.decode(data))
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return None
+
+
+class Config:
+    """The allow-listed part of a config."""
+
+    def __init__(self, parsed: _Document) -> None:
+        self._backend = backend = parsed.backend
         self._environment = parsed.environment or _Environment()
         scenario = parsed.scenario or parsed.benchmark or _Scenario()
         generation = scenario.generate_kwargs or _Generation()
         self.name = _text(parsed.name or parsed.experiment_name)
         self.scenario = scenario.name
-        self.task = _text(self._backend.get("task"))
-        self.written_model = _text(self._backend.get("model"))
+        self.task = _text(backend.get("task", parsed.task))
+        self.written_model = _text(backend.get("model", parsed.model))
         self.model = hub_id_or_base_name(self.written_model) if self.written_model else None
-        self.device = (_text(self._backend.get("device")) or "").partition(":")[0].lower() or None
+        self.device = (_text(backend.get("device", parsed.device)) or "").partition(":")[0].lower() or None
         self.tool_version = self._environment.optimum_benchmark_version
         self.dataset = hub_id_or_base_name(scenario.dataset_name) if scenario.dataset_name else None
         self.num_samples = scenario.num_samples
-        shapes = {key: size for key, value in (scenario.input_shapes or {}).items() if (size := _size(value))}
+        shapes = {
+            key: size
+            for key, value in (scenario.input_shapes or {}).items()
+            if (size := _size(value)) and size != _DEFAULT_SHAPES.get(key)
+        }
         self.batch_size = shapes.pop("batch_size", None)
         self.sequence_length = shapes.pop("sequence_length", None)
-        shapes = {key: value for key, value in shapes.items() if _DEFAULT_SHAPES.get(key) != value}
         shapes.pop("num_choices", None)  # its default differs between versions
         # Where one of the two is given, the tool sets the other to it.
         self.max_new_tokens = scenario.new_tokens or generation.max_new_tokens or generation.min_new_tokens
@@ -119,19 +147,19 @@ class Config:
             self._other_work["dataset_config"] = scenario.dataset_config
         if (scenario.max_length or 0) > 0:
             self._other_work["max_length"] = scenario.max_length
+        work = sorted(self._other_work.items())
+        self.other_work = ", ".join(f"{key} {value}" for key, value in work) if work else None
+        self.settings = self._settings()
+        self.hardware = self._hardware()
 
-    @property
-    def other_work(self) -> str | None:
-        return ", ".join(f"{key} {value}" for key, value in sorted(self._other_work.items())) or None
-
-    @functools.cached_property
-    def settings(self) -> dict[str, Any]:
+    def _settings(self) -> dict[str, Any]:
         """Defaults are left out, since versions of the tool differ in which of them they write."""
-        settings = {key: _scalar(value) for key, value in self._backend.items() if value and key in _BACKEND_SETTINGS}
-        for section in filter(self._backend.get, _BACKEND_OPTIONS):
-            settings |= {f"{section}.{key}": value for key, value in _options(self._backend.get(section)).items()}
+        backend = self._backend
+        settings = {key: _scalar(backend[key]) for key in filter(backend.get, _BACKEND_SETTINGS)}
+        for section in filter(backend.get, _BACKEND_OPTIONS):
+            settings |= {f"{section}.{key}": value for key, value in _options(backend[section]).items()}
         settings |= self._other_work | {
-            "backend": _text(self._backend.get("name")),
+            "backend": _text(backend.get("name")),
             "device": self.device,
             "scenario": self.scenario,
             "dataset": self.dataset,
@@ -145,8 +173,7 @@ class Config:
         }
         return {key: value for key, value in settings.items() if value is not False}
 
-    @functools.cached_property
-    def hardware(self) -> str | None:
+    def _hardware(self) -> str | None:
         """The devices that ran. The environment lists every GPU of the machine, display cards too."""
         cpu = (self._environment.cpu or "").strip() or None
         if self.device not in ("cuda", "gpu", "rocm"):
@@ -155,23 +182,25 @@ class Config:
             )
         listed = self._environment.gpu or self._environment.gpus or []
         gpus = [listed] if isinstance(listed, str) else listed
-        ids = [int(number) for number in re.findall(r"\d+", str(self._backend.get("device_ids", "")))]
+        ids = list(map(int, _NUMBER.findall(str(self._backend.get("device_ids", "")))))
         if ids and max(ids) < len(gpus):
             gpus = [gpus[number] for number in ids]
         elif len(set(gpus)) != 1:
             return None
         elif ids:  # a container renumbers its GPUs
             gpus = gpus[:1] * len(ids)
+        if len(gpus) == 1:
+            return gpus[0]
         counts = {name: gpus.count(name) for name in gpus}
         return " + ".join(name if count == 1 else f"{count}x {name}" for name, count in counts.items())
 
 
 def _text(value: Any) -> str | None:
-    return str(value).strip() or None if isinstance(value, str | int) else None
+    return str(value).strip() or None if isinstance(value, (str, int)) else None
 
 
 def _size(value: Any) -> int | None:
-    found = re.fullmatch(r"(\d{1,18})(?:\.0)?", str(value))
+    found = _SIZE.fullmatch(str(value))
     return int(found[1]) if found else None
 
 
@@ -182,7 +211,7 @@ def _scalar(value: Any) -> Any:
 
 
 def _options(section: Any) -> dict[str, Any]:
-    if not isinstance(section, dict):
+    if not (section and isinstance(section, dict)):
         return {}
     return {
         str(key): _scalar(value)

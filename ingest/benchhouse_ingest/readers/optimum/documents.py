@@ -8,19 +8,21 @@ from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.parsing.json_text import json_objects, parse_json
 from benchhouse_ingest.parsing.yaml_text import parse_yaml
 from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.readers.optimum.config import Config, is_config
+from benchhouse_ingest.readers.optimum.config import Config, is_config, plain_config, read_config
 from benchhouse_ingest.readers.optimum.early import is_early_table, read_early_phases
 from benchhouse_ingest.readers.optimum.flat import is_flat_json, is_flat_table, nested, table_documents
 from benchhouse_ingest.readers.optimum.harness import is_harness_file, read_harness_report
-from benchhouse_ingest.readers.optimum.report import is_report, read_phases
+from benchhouse_ingest.readers.optimum.report import is_report, plain_phases, read_phases
 from benchhouse_ingest.records import Row
 
 _PHASE = re.compile(rb'"(?:memory|latency|throughput|energy|efficiency)"\s*:\s*(?:null\s*[,}]|\{)')
 _UNIT = re.compile(rb'"unit"\s*:\s*"(?:s|ms|MB|kWh|Wh|J)"')
-_last_config: dict[bytes, Config] = {}  # the reruns of a setup lie side by side, and mostly have equal configs
+_BACKEND = re.compile(rb'"backend"\s*:\s*\{')
+_TRACEBACK = re.compile(rb'\s*\{\s*"traceback"\s*:')
+_MEASURED = re.compile(rb'"(?:values|max_ram|cpu)"\s*:')
 
 
-@dataclass
+@dataclass(slots=True)
 class Document:
     file: RawFile
     config: Config | None
@@ -41,36 +43,30 @@ def _is_nested_json(file: RawFile) -> bool:
     if b'"_target_"' in head and b"optimum_benchmark." in head:
         return b'"backend"' in head
     if b'"backend"' in head and (b'"scenario"' in head or b'"experiment_name"' in head):
-        return re.search(rb'"backend"\s*:\s*\{', head) is not None
-    if re.match(rb'\s*\{\s*"traceback"\s*:', head):
+        return _BACKEND.search(head) is not None
+    if _TRACEBACK.match(head):
         return "report" in file.name.lower()
     # A long list of latencies can push the other sections out of the head.
-    has_sections = b'"efficiency"' in head or re.search(rb'"(?:values|max_ram|cpu)"\s*:', head) is not None
+    has_sections = b'"efficiency"' in head or _MEASURED.search(head) is not None
     return has_sections and _PHASE.search(head) is not None and _UNIT.search(head) is not None
 
 
 def read_documents(file: RawFile) -> list[Document]:
     """A flat table, or JSON with an object per line, can hold several runs."""
-    if config := _last_config.get(file.data):
-        return [Document(file, config, None)]
-    documents = _read_any_shape(file)
-    match documents:
-        case [Document(config=Config() as config, phases=None, is_flat=False)] if not file.notes:
-            _last_config.clear()
-            _last_config[file.data] = config
-    return documents
-
-
-def _read_any_shape(file: RawFile) -> list[Document]:
     if not file.name.lower().endswith(".json"):
         if is_flat_table(file):
             return [_document(file, content, is_flat=True) for content in table_documents(file)]
         if is_early_table(file):
             return [Document(file, None, read_early_phases(file))]
     if is_harness_file(file):
-        return [Document(file, Config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
+        return [Document(file, read_config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
     if is_flat_json(file):
         return [_document(file, nested(content), is_flat=True) for content in _objects(file)]
+    # Most files are one plain report or config, and are decoded without building what is not kept.
+    if phases := plain_phases(file.data):
+        return [Document(file, None, phases)]
+    if config := plain_config(file.data):
+        return [Document(file, config, None)]
     return [_document(file, content) for content in _objects(file)]
 
 
@@ -118,4 +114,4 @@ def _document(file: RawFile, content: dict[str, Any], is_flat: bool = False) -> 
         raise ReadError("it holds neither the phases of a report nor the backend of a config")
     traceback = str(report["traceback"]) if report and report.get("traceback") else None
     phases: list[Row] | None = [*read_phases(report)] if report else None
-    return Document(file, Config(config) if config else None, phases, traceback, is_flat)
+    return Document(file, read_config(config) if config else None, phases, traceback, is_flat)

@@ -26,7 +26,8 @@ def own_key(file: RawFile) -> str | None:
 
 
 def is_flat_json(file: RawFile) -> bool:
-    key = own_key(file)
+    head = file.head
+    key = own_key(file) if b'y.unit"' in head or b'._target_"' in head else None
     return key is not None and re.search(rf'"{re.escape(key)}"\s*:'.encode(), file.head) is not None
 
 

@@ -1,5 +1,6 @@
 """The report: one object per phase."""
 
+import operator
 from typing import Any
 
 import msgspec
@@ -38,7 +39,7 @@ class OptimumPhase(Row):
     max_allocated_mb: float | None
 
 
-class _Energy(msgspec.Struct, frozen=True):
+class _Energy(msgspec.Struct, frozen=True, gc=False):
     unit: str = "kWh"
     cpu: float | None = None
     ram: float | None = None
@@ -46,12 +47,12 @@ class _Energy(msgspec.Struct, frozen=True):
     total: float | None = None
 
 
-class _Rate(msgspec.Struct, frozen=True):
+class _Rate(msgspec.Struct, frozen=True, gc=False):
     unit: str | None = None
     value: float | None = None
 
 
-class _Latency(msgspec.Struct, frozen=True):
+class _Latency(msgspec.Struct, frozen=True, gc=False):
     unit: str = "s"
     values: list[float | None] | None = None
     count: int | None = None
@@ -63,7 +64,7 @@ class _Latency(msgspec.Struct, frozen=True):
     p99: float | None = None
 
 
-class _Memory(msgspec.Struct, frozen=True):
+class _Memory(msgspec.Struct, frozen=True, gc=False):
     unit: str = "MB"
     max_ram: float | None = None
     max_process_vram: float | None = None
@@ -71,7 +72,7 @@ class _Memory(msgspec.Struct, frozen=True):
     max_allocated: float | None = None
 
 
-class _Phase(msgspec.Struct):
+class _Phase(msgspec.Struct, gc=False):
     memory: _Memory | None = None
     latency: _Latency | None = None
     throughput: _Rate | None = None
@@ -81,6 +82,10 @@ class _Phase(msgspec.Struct):
 
 
 _NO_ENERGY, _NO_RATE, _NO_LATENCY, _NO_MEMORY = _Energy(), _Rate(), _Latency(), _Memory()
+_BLANK_SECTIONS = _NO_ENERGY, _NO_RATE, _NO_LATENCY, _NO_RATE, _NO_MEMORY
+_PLAIN_REPORT = msgspec.json.Decoder(dict[str, _Phase])
+_NOT_PHASES = frozenset(["backend", "config", "report", "traceback"])
+_UNITS = ("kWh", "s", "MB")
 
 
 def is_report(document: dict[str, Any]) -> bool:
@@ -103,12 +108,32 @@ def read_phases(report: dict[str, Any]) -> list[OptimumPhase]:
     return phases
 
 
+def plain_phases(data: bytes) -> list[Row] | None:
+    """What `read_phases` gives, straight from JSON that holds faultless phases and nothing else."""
+    try:
+        report = _PLAIN_REPORT.decode(data)
+        if not _NOT_PHASES.isdisjoint(report):
+            return None
+        phases: list[Row] = []
+        for name in sorted(report):
+            phase = report[name]
+            sections = phase.energy, phase.efficiency, phase.latency, phase.throughput, phase.memory
+            if any(map(operator.eq, sections, _BLANK_SECTIONS)):
+                return None  # it may be empty, or hold only fields that we do not know
+            if any(sections):
+                phases.append(_row(name, phase))
+    except (msgspec.DecodeError, UnicodeDecodeError, ReadError):
+        return None
+    return phases or None
+
+
 def _row(name: str, phase: _Phase) -> OptimumPhase:
     energy, latency, memory = phase.energy or _NO_ENERGY, phase.latency or _NO_LATENCY, phase.memory or _NO_MEMORY
     efficiency, throughput, passes = phase.efficiency or _NO_RATE, phase.throughput or _NO_RATE, phase.measures or []
-    for written, expected in ((energy.unit, "kWh"), (latency.unit, "s"), (memory.unit, "MB")):
-        if written.lower() != expected.lower():
-            raise ReadError(f"the unit is {written!r}, where the tool writes {expected!r}")
+    if (units := (energy.unit, latency.unit, memory.unit)) != _UNITS:
+        for written, expected in zip(units, _UNITS, strict=True):
+            if written.lower() != expected.lower():
+                raise ReadError(f"the unit is {written!r}, where the tool writes {expected!r}")
     return OptimumPhase(
         phase=name,
         cpu_kwh=energy.cpu,

@@ -8,18 +8,18 @@ from msgspec.structs import astuple
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.parsing.privacy import without_private_parts
 from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.readers.optimum.config import Config, OptimumRun
+from benchhouse_ingest.readers.optimum.config import Config, OptimumRun, read_config
 from benchhouse_ingest.readers.optimum.documents import Document
 from benchhouse_ingest.readers.optimum.failure import last_exception
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
 from benchhouse_ingest.readers.optimum.tree import Place, is_task
 from benchhouse_ingest.records import Record, Row, Run, settings_json
 
-_NO_CONFIG = Config({})
+_NO_CONFIG = read_config({})
 _KEY_FIELDS = 8  # fields that a row gains later must not change its run_id
 
 
-@dataclass
+@dataclass(slots=True)
 class Found:
     """The documents of one run. `combined` holds a config and a report, as benchmark.json does."""
 
@@ -100,7 +100,7 @@ def run_record(
         tree_hardware=tree.hardware,
         tree_model=tree.model,
     )
-    stamp = f"{place.started_at:%Y-%m-%d-%H-%M-%S}" if place.started_at else None
+    stamp = place.stamp
     key = (stamp, place.job, _identity(place, config, phases, file))
     unfinished = (stamp, place.job, _identity(place, config, [], file))
     return Record(
