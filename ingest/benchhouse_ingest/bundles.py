@@ -16,5 +16,6 @@ def bundle_of(name: str) -> tuple[Reader | None, str]:
     return None, name
 
 
+@functools.lru_cache(maxsize=4096)
 def bundle_name(name: str) -> str:
     return bundle_of(name)[1]

@@ -1,108 +1,147 @@
-"""Holds a listing of the sources against the files that the lake has seen.
+"""Holds a listing of the sources against the files that the lake has seen. Only differences stay in memory."""
 
-The listing stays on disk, and only the positions of changed files are held in memory.
-"""
-
+import bisect
 import itertools
 import os
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from msgspec.structs import replace
 
 from benchhouse_ingest.batches import PendingFile
 from benchhouse_ingest.bundles import bundle_name
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import scan, sql_text
+from benchhouse_ingest.listing import Chunk, SourceListing
 from benchhouse_ingest.mappings import find_mapped_files
 from benchhouse_ingest.readers import all_readers, joint_signature, signature
-from benchhouse_ingest.walk import Folder, storable
+from benchhouse_ingest.walk import CONFIG_NAMES, Listed, storable
 
-_CHUNK_ROWS = 8192
 _BATCH_FILES = 500
 _BATCH_BYTES = 4 * 2**20
+# `visit` numbers the folders, and so tells apart the listings of one folder by overlapping sources.
+# `position` numbers the files of a visit.
 _LISTING = pa.schema(
-    dict.fromkeys(["position", "visit"], pa.int64())
-    | dict.fromkeys(["folder", "bundle", "name"], pa.string())
-    | {"path": pa.binary(), "size_bytes": pa.int64(), "stamp": pa.string(), "problem": pa.string()}
+    dict.fromkeys(["visit", "position", "size_bytes"], pa.int64())
+    | dict.fromkeys(["folder", "name", "bundle", "stamp"], pa.string())
 )
 
 
-def _listing_path(revision: Revision) -> Path:
-    return revision.scratch / "listing.parquet"
+def _listing_rows(chunk: Chunk, first_visit: int) -> pa.RecordBatch:
+    visits = [visit for visit, (_, _, files) in enumerate(chunk, first_visit) for _ in files]
+    positions = [position for _, _, files in chunk for position in range(len(files))]
+    folders = [location for location, _, files in chunk for _ in files]
+    files = [file for _, _, files in chunk for file in files]
+    names = [file[0] for file in files]
+    if not "".join(names).isascii():
+        names = list(map(storable, names))
+    sizes, stamps = [file[1] for file in files], [str(file[2]) for file in files]
+    columns = [visits, positions, sizes, folders, names, list(map(bundle_name, names)), stamps]
+    return pa.record_batch(columns, schema=_LISTING)
 
 
-def _listing_rows(folders: Iterable[Folder]) -> Iterator[tuple[Any, ...]]:
-    """The files of a bundle follow one another. `visit` tells apart the listings of a folder by overlapping sources."""
-    positions = itertools.count()
-    for visit, (location, path, files) in enumerate(folders):
-        bundled = [(bundle_name(storable(file[0])), file) for file in files]
-        for bundle, (name, size, stamp, problem) in sorted(bundled, key=lambda pair: pair[0]):
-            opened_at = os.fsencode(f"{path}/{name}")
-            yield next(positions), visit, location, bundle, storable(name), opened_at, size, str(stamp), problem
+def _show_listing(revision: Revision, listing: SourceListing) -> list[PendingFile]:
+    """Make the view `listing`, and return the benchhouse.yml files in it."""
+    draft, configs = revision.scratch / "listing.parquet", []
+    plain = {"compression": "none", "use_dictionary": ["name", "bundle"], "write_statistics": ["visit"]}
+    with draft.open("wb") as stream, pq.ParquetWriter(stream, _LISTING, **plain) as writer:
+        for number, first_visit in enumerate(listing.starts):
+            chunk = listing.chunk(number)
+            writer.write_batch(_listing_rows(chunk, first_visit))
+            configs += [
+                _pending_file(location, path, file, False, None)
+                for location, path, files in chunk
+                for file in files
+                if file[0] in CONFIG_NAMES
+            ]
+    revision.db.execute(f"create view listing as select *, folder || '/' || name as location from {scan([draft])}")
+    return configs
 
 
-def find_pending(revision: Revision, folders: Iterable[Folder]) -> tuple[int, int]:
-    """Make the view `listing`, and the table `pending` of the files to read. Returns their number and size."""
-    path, rows = _listing_path(revision), _listing_rows(folders)
-    with path.open("wb") as stream, pq.ParquetWriter(stream, _LISTING) as writer:
-        while chunk := list(itertools.islice(rows, _CHUNK_ROWS)):
-            writer.write_batch(pa.record_batch(list(zip(*chunk, strict=True)), schema=_LISTING))
-    revision.db.execute(f"create view listing as select *, folder || '/' || name as location from {scan([path])}")
-    find_mapped_files(revision)
+def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
+    """Returns the number and size of the files to read.
+
+    Makes the view `listing`, and the tables `pending` of those files and `unlisted` of the lake's other files.
+    """
+    find_mapped_files(revision, _show_listing(revision, listing))
     current = ", ".join(map(sql_text, [joint_signature(), *map(signature, all_readers())]))
     revision.db.execute(f"""
+        create table differences as
+        select
+            listing.visit,
+            listing.position,
+            listing.folder,
+            listing.bundle,
+            files.location,
+            files.status,
+            files.is_present,
+            coalesce(files.size_bytes = listing.size_bytes and files.stamp = listing.stamp, false) as is_unchanged
+        from listing
+        left join mapped on listing.location = mapped.location
+        full join lake.files as files on listing.location = files.location
+        where not (
+            is_unchanged and files.is_present and files.read_with in ({current})
+            and files.mappings is not distinct from mapped.mappings
+        );
+
+        create view unlisted as select location, status, is_present from differences where visit is null;
+
         create table pending as
-        with compared as (
-            select
-                listing.position,
-                listing.visit,
-                listing.size_bytes,
-                md5_number(listing.folder || '/' || listing.bundle) as bundle_id,
-                mapped.mappings,
-                coalesce(files.size_bytes = listing.size_bytes and files.stamp = listing.stamp, false) as is_unchanged,
-                files.is_present and files.read_with in ({current})
-                    and files.mappings is not distinct from mapped.mappings as is_current
-            from listing left join mapped using (location) left join lake.files as files using (location)
-        ),
-        changed as (
-            select bundle_id, min(visit) as visit from compared where not (is_unchanged and is_current) group by all
-        )
-        select position, is_unchanged, mappings, size_bytes from compared semi join changed using (bundle_id, visit)
-        order by position
+        select visit, position, coalesce(is_unchanged, true) as is_unchanged, mappings, size_bytes
+        from listing
+        semi join (select bundle, min(visit) as visit from differences group by folder, bundle) using (visit, bundle)
+        left join (select visit, position, is_unchanged from differences) using (visit, position)
+        left join mapped using (location)
+        order by visit, bundle, position
     """)
     ((count, size),) = revision.db.sql("select count(*), coalesce(sum(size_bytes), 0) from pending").fetchall()
     return count, size
 
 
-def _pending_files(revision: Revision) -> Iterator[tuple[int, PendingFile]]:
-    """Each with the number of its visit."""
+def _pending_file(location: str, path: str, file: Listed, is_unchanged: bool, mappings: str | None) -> PendingFile:
+    name, size, stamp, problem = file
+    stored, opened_at = storable(name), os.fsencode(f"{path}/{name}")
+    return PendingFile(
+        location, bundle_name(stored), stored, opened_at, size, str(stamp), problem, is_unchanged, mappings
+    )
+
+
+def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
+    chunk: Chunk = []
     start = 0
-    with _listing_path(revision).open("rb") as stream:
-        for chunk in pq.ParquetFile(stream).iter_batches(_CHUNK_ROWS, use_threads=False):
-            query = f"select position - {start}, is_unchanged, mappings from pending where position between ? and ?"
-            wanted = revision.db.execute(query + " order by position", [start, start + len(chunk) - 1]).fetchall()
-            start += len(chunk)
-            if wanted:
-                taken = chunk.take([offset for offset, _, _ in wanted])
-                rows = zip(*(column.to_pylist() for column in taken.columns), strict=True)
-                for (_, visit, *listed), (_, *state) in zip(rows, wanted, strict=True):
-                    yield visit, PendingFile(*listed, *state)
+    with revision.db.cursor() as cursor:
+        cursor.execute("select visit, position, is_unchanged, mappings from pending")
+        rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(_BATCH_FILES), []))
+        bundle: list[PendingFile] = []
+        last = None
+        for visit, position, is_unchanged, mappings in rows:
+            if visit >= start + len(chunk):
+                number = bisect.bisect_right(listing.starts, visit) - 1
+                start, chunk = listing.starts[number], listing.chunk(number)
+            location, path, files = chunk[visit - start]
+            file = _pending_file(location, path, files[position], is_unchanged, mappings)
+            if bundle and (visit, file.bundle) != last:
+                yield bundle
+                bundle = []
+            last = visit, file.bundle
+            bundle.append(file)
+        yield bundle
 
 
-def pending_batches(revision: Revision) -> Iterator[list[PendingFile]]:
+def pending_batches(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
     """Batches of a bounded size, which never split a bundle."""
     batch: list[PendingFile] = []
     size = 0
-    for _, bundle in itertools.groupby(_pending_files(revision), key=lambda pair: (pair[0], pair[1].bundle)):
-        files = [file for _, file in bundle]
-        # A table that the user mapped stands alone, whatever its name.
-        batch += [file for file in files if not file.mappings]
-        batch += [replace(file, bundle=file.name) for file in files if file.mappings]
-        size += sum(file.size_bytes for file in files)
+    for bundle in _pending_bundles(revision, listing):
+        mapped = []
+        for file in bundle:
+            size += file.size_bytes
+            if file.mappings:
+                file.bundle = file.name  # a table that the user mapped stands alone, whatever its name
+                mapped.append(file)
+            else:
+                batch.append(file)
+        batch += mapped
         if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0

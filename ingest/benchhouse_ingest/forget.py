@@ -24,6 +24,7 @@ def forget(lake: Path, target: str) -> Forgot:
     manifest = load_manifest(lake)
     clear_leftovers(lake, manifest)
     with Revision(lake, manifest) as revision:
+        revision.show("runs")
         by_id = f"record_id = {sql_text(target)}"
         location = None if revision.count(f"from lake.entries where {by_id}") else _locate(revision, target)
         chosen = _at(location) if location else by_id

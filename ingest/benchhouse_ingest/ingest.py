@@ -6,9 +6,10 @@ from pathlib import Path
 
 from benchhouse_ingest.labels import checked_label
 from benchhouse_ingest.lake.manifest import Label, Manifest, Source, clear_leftovers, load_manifest, save_manifest
+from benchhouse_ingest.listing import SourceListing
 from benchhouse_ingest.outcome import Ingested, Progress, Workers
-from benchhouse_ingest.sources import Fingerprint, check_revisions, fetch_sources, is_missing, list_sources, new_source
-from benchhouse_ingest.walk import Folder
+from benchhouse_ingest.pool import FILES_WORTH_A_POOL, warm_up
+from benchhouse_ingest.sources import check_revisions, fetch_sources, is_missing, list_sources, new_source
 
 
 def ingest(
@@ -35,18 +36,24 @@ def ingest(
         source.is_missing = is_missing(source)
     sources.sort(key=lambda source: source.location)
     key = hashlib.sha256("\0".join(source.location for source in sources).encode()).hexdigest()[:24]
-    visit = manifest.visits.get(key)
-    if visit and not restore and visit.fingerprint == _fingerprint(sources, fetched):
-        result = Ingested(visit.tally)
-        if manifest.content_id() != before:
-            manifest.ingest_number += 1
-            save_manifest(lake, manifest)
-    else:
-        from benchhouse_ingest.update import update  # Arrow and DuckDB load only when there is work for them
+    workers = workers or Workers()
+    with SourceListing() as listing:
+        earlier = 0
+        for count in listing.fill(list_sources(sources, fetched)):
+            if not manifest.parts and earlier < FILES_WORTH_A_POOL <= count:
+                warm_up(workers)  # in an empty lake, all that is listed will be read
+            earlier = count
+            progress("Listing files", count, None)
+        visit = manifest.visits.get(key)
+        if visit and not restore and visit.fingerprint == listing.fingerprint:
+            result = Ingested(visit.tally)
+            if manifest.content_id() != before:
+                manifest.ingest_number += 1
+                save_manifest(lake, manifest)
+        else:
+            from benchhouse_ingest.update import update  # Arrow and DuckDB load only when there is work for them
 
-        result = update(
-            lake, manifest, sources, fetched, key, restore=restore, workers=workers or Workers(), progress=progress
-        )
+            result = update(lake, manifest, sources, listing, key, restore=restore, workers=workers, progress=progress)
     result.missing_sources = missing
     return result
 
@@ -74,10 +81,3 @@ def _register(manifest: Manifest, given: Sequence[str], labels: dict[str, str]) 
             elif own is None or own.value != value or own.ingest_number < latest_rival:
                 source.labels[key] = Label(value, manifest.ingest_number + 1)
     return sources
-
-
-def _fingerprint(sources: list[Source], fetched: list[Folder]) -> str:
-    fingerprint = Fingerprint()
-    for folder in list_sources(sources, fetched):
-        fingerprint.add(folder)
-    return str(fingerprint)

@@ -26,6 +26,8 @@ def reconcile(revision: Revision, walked: list[str], unwalked: list[str]) -> int
     leave out although they lie below those.
     """
     _find_gone_files(revision, walked, unwalked)
+    if not _meets_earlier_rows(revision):
+        return 0
     revision.db.execute("""
         create table refused as
         select
@@ -84,14 +86,31 @@ def reconcile(revision: Revision, walked: list[str], unwalked: list[str]) -> int
 def _find_gone_files(revision: Revision, walked: list[str], unwalked: list[str]) -> None:
     revision.db.execute(f"""
         create table gone as
-        from (from lake.files anti join listing using (location) where is_present)
-        where {under("location", walked)} and not {under("location", unwalked)}
+        from lake.files semi join (
+            from unlisted where is_present and {under("location", walked)} and not {under("location", unwalked)}
+        ) using (location)
     """)
+
+
+def _meets_earlier_rows(revision: Revision) -> bool:
+    """Mostly files are only added, and then no rule applies."""
+    met = """
+        select 1 from gone
+        union all select 1 from lake.files semi join added.files using (location)
+        union all select 1 from lake.forgotten semi join added.entries using (record_id)
+        union all select 1 from lake.entries semi join (
+            select unit from added.replaced union all select unit from added.entries
+        ) using (unit)
+    """
+    return bool(revision.manifest.parts) and revision.count(met) > 0
 
 
 def _update_files(revision: Revision) -> None:
     # A file that is tried at every build and fails as before is no change.
-    revision.db.execute("create table same as select location from (from added.files intersect from lake.files)")
+    revision.db.execute("""
+        create table same as
+        select location from (from added.files intersect from lake.files semi join added.files using (location))
+    """)
     if revision.count("from same"):
         revision.delete("files", "location", "from same", from_added=True)
     revision.db.execute(

@@ -1,19 +1,15 @@
 """The files, folders and addresses that users give, and what is in them."""
 
-import hashlib
 import itertools
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-import msgspec
-
 from benchhouse_ingest.bundles import bundle_name
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.lake.manifest import Source
 from benchhouse_ingest.outcome import Progress
-from benchhouse_ingest.readers import joint_signature
 from benchhouse_ingest.remote.address import is_remote, joined, parse_address
 from benchhouse_ingest.remote.selection import Listing, config_paths_above
 from benchhouse_ingest.walk import CONFIG_NAMES, Folder, configs_above, list_folder, storable, walk_folder
@@ -121,19 +117,3 @@ def _configs_above(location: str) -> list[str]:
         address = parse_address(location)
         return [joined(address.root, path) for path in config_paths_above(address.path)]
     return [str(folder / name) for folder in PurePath(location).parents for name in CONFIG_NAMES]
-
-
-class Fingerprint:
-    """Equal for two listings if there is nothing new to read."""
-
-    def __init__(self) -> None:
-        self._hash = hashlib.sha256(joint_signature().encode())
-
-    def add(self, folder: Folder) -> None:
-        try:
-            self._hash.update(msgspec.msgpack.encode((folder.location, folder.files)))
-        except (UnicodeEncodeError, OverflowError):
-            self._hash.update(ascii(folder).encode())
-
-    def __str__(self) -> str:
-        return self._hash.hexdigest()[:24]

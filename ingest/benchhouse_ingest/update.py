@@ -1,18 +1,17 @@
-"""One revision of the lake: list the sources, read what changed, and commit."""
+"""One revision of the lake: read what changed in a listing of the sources, and commit."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from benchhouse_ingest.changes import find_pending, pending_batches
 from benchhouse_ingest.lake.manifest import Manifest, Source, Visit
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import sql_text
+from benchhouse_ingest.listing import SourceListing
 from benchhouse_ingest.mappings import unused_patterns
 from benchhouse_ingest.outcome import Ingested, Progress, Tally, Workers
 from benchhouse_ingest.reconcile import reconcile, under
-from benchhouse_ingest.sources import Fingerprint, config_locations_above, covers, list_sources
-from benchhouse_ingest.walk import Folder
-from benchhouse_ingest.workers import FILES_WORTH_A_POOL, read_batches, warm_up
+from benchhouse_ingest.sources import config_locations_above, covers
+from benchhouse_ingest.workers import read_batches
 
 _EXAMPLES = 5  # of rejections, and of notes
 
@@ -21,7 +20,7 @@ def update(
     lake: Path,
     manifest: Manifest,
     sources: list[Source],
-    fetched: list[Folder],
+    listing: SourceListing,
     visit_key: str,
     *,
     restore: bool,
@@ -29,25 +28,14 @@ def update(
     progress: Progress,
 ) -> Ingested:
     manifest.ingest_number += 1
-    fingerprint = Fingerprint()
-
-    def listed() -> Iterator[Folder]:
-        count = 0
-        for folder in list_sources(sources, fetched):
-            fingerprint.add(folder)
-            if not manifest.parts and count < FILES_WORTH_A_POOL <= count + len(folder.files):
-                warm_up(workers)  # in an empty lake, all that is listed will be read
-            count += len(folder.files)
-            progress("Listing files", count, None)
-            yield folder
-
     walked = [source.location for source in sources]
     with Revision(lake, manifest) as revision:
         if restore:
             _lift_forgetting(revision, walked)
-        total, size = find_pending(revision, listed())
+        total, size = find_pending(revision, listing)
         done = 0
-        for batch in read_batches(pending_batches(revision), manifest.ingest_number, workers, files=total, size=size):
+        pending = pending_batches(revision, listing)
+        for batch in read_batches(pending, manifest.ingest_number, workers, files=total, size=size):
             for dataset, rows in batch.items():
                 revision.add(dataset, rows)
             done += batch["files"].num_rows
@@ -58,7 +46,7 @@ def update(
         tally, will_retry = _tally(revision, walked)
         manifest.visits = _still_valid(manifest, revision, total)
         if not will_retry:
-            manifest.visits[visit_key] = Visit(str(fingerprint), tally)
+            manifest.visits[visit_key] = Visit(listing.fingerprint, tally)
         revision.commit()
     return Ingested(tally, files_opened=done, forgotten=forgotten)
 
@@ -85,32 +73,36 @@ def _lift_forgetting(revision: Revision, locations: list[str]) -> None:
     revision.db.execute(f"create table lifted as from lake.forgotten where {under('file', locations)}")
     revision.delete("forgotten", "file", "select file from lifted")
     revision.delete("files", "location", "select file from lifted")
-    revision.show_deletions("forgotten", "files")
+    revision.show("forgotten", "files")
 
 
 def _tally(revision: Revision, walked: list[str]) -> tuple[Tally, bool]:
-    revision.db.execute("""
-        create table tallied as
-        select location, format, status, message, stamp from added.files
-        union all
-        select location, format, status, message, stamp
-        from lake.files semi join listing using (location) anti join added.files using (location)
-    """)
-    deleted = "from lake.files anti join listing using (location) where status = 'read'"
-    tally = Tally(gone=revision.count(f"from ({deleted}) where {under('location', walked)}"))
-    counts = "select status, format, count(*), count(message) from tallied group by all order by all"
-    for status, name, count, noted in revision.db.sql(counts).fetchall():
+    deleted = f"from (from unlisted where status = 'read') where {under('location', walked)}"
+    tally = Tally(gone=revision.count(deleted))
+    counts = revision.db.sql(f"""
+        select status, format, count(*), count(message), bool_or(stamp is null),
+            min((location, message), {_EXAMPLES}) filter (status != 'skipped' and message is not null)
+        from (
+            select location, format, status, message, stamp from added.files
+            union all
+            select location, format, status, message, stamp
+            from lake.files anti join unlisted using (location) anti join added.files using (location)
+        )
+        group by all order by status, format
+    """).fetchall()
+    will_retry = False
+    for status, name, count, noted, has_no_stamp, examples in counts:
+        will_retry |= has_no_stamp
         if status == "read":
             tally.read[name] = count
             tally.noted += noted
+            tally.notes = sorted(tally.notes + (examples or []))[:_EXAMPLES]
         elif status == "skipped":
             tally.skipped += count
         else:
             tally.rejected += count
-    examples = "select location, message from tallied where status = '{}' and message is not null order by all limit {}"
-    tally.rejections = revision.db.sql(examples.format("rejected", _EXAMPLES)).fetchall()
-    tally.notes = revision.db.sql(examples.format("read", _EXAMPLES)).fetchall()
+            tally.rejections = sorted(tally.rejections + (examples or []))[:_EXAMPLES]
     unused = unused_patterns(revision, under("file", walked))
     tally.notes += unused[:_EXAMPLES]
     tally.noted += len(unused)
-    return tally, revision.count("from tallied where stamp is null") > 0
+    return tally, will_retry

@@ -44,7 +44,8 @@ def walk_folder(root: str) -> Iterator[Folder]:
             continue
         if files:
             yield Folder(storable(path), path, files)
-        pending.extend(entry.path for entry in reversed(folders) if not entry.is_symlink() or _is_new(entry, linked))
+        if folders:
+            pending += [entry.path for entry in reversed(folders) if not entry.is_symlink() or _is_new(entry, linked)]
 
 
 def _is_new(link: os.DirEntry[str], linked: list[str]) -> bool:

@@ -3,22 +3,23 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from benchhouse_ingest.batches import PendingFile, read_batch
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.outcome import Workers
-from benchhouse_ingest.process import start_worker
+from benchhouse_ingest.pool import FILES_WORTH_A_POOL, process_pool
 from benchhouse_ingest.readers import joint_signature
 
 Batch = dict[str, pa.RecordBatch]
 Batches = Iterable[list[PendingFile]]
-FILES_WORTH_A_POOL = 3000  # starting workers takes about as long as reading this many
 _BYTES_WORTH_A_POOL = 32 * 2**20
+_BATCHES_PER_WORKER = 3
 _CONNECT_SECONDS = 10
 _SECONDS_WITHOUT_WORKERS = 120
 
@@ -28,9 +29,10 @@ def read_batches(batches: Batches, ingest_number: int, workers: Workers, *, file
     is_little = files < FILES_WORTH_A_POOL and size < _BYTES_WORTH_A_POOL
     if files and workers.scheduler:
         return _on_cluster(batches, ingest_number, workers.scheduler)
-    if is_little or workers.jobs == 1:
+    pool, size = (None, 0) if is_little or workers.jobs == 1 else process_pool(workers.jobs)
+    if pool is None:
         return (read_batch(batch, ingest_number) for batch in batches)
-    return _on_pool(batches, ingest_number, workers.jobs)
+    return _on_pool(batches, ingest_number, pool, size)
 
 
 def _in_order(futures: Iterable[Any], result: Callable[[Any], Batch], ahead: int) -> Iterator[Batch]:
@@ -38,44 +40,39 @@ def _in_order(futures: Iterable[Any], result: Callable[[Any], Batch], ahead: int
     running: deque[Any] = deque()
     for future in futures:
         running.append(future)
-        if len(running) > ahead:
+        while len(running) > ahead or (running and running[0].done()):
             yield result(running.popleft())
     while running:
         yield result(running.popleft())
 
 
-def _pool(jobs: int | None) -> tuple[Any, int]:
-    # Unlike multiprocessing, loky neither forks our threads nor runs the caller's script again.
-    import loky
+def _on_pool(batches: Batches, ingest_number: int, pool: Any, size: int) -> Iterator[Batch]:
+    def futures() -> Iterator[Future[Batch]]:
+        """While the workers have enough to do, this process reads too."""
+        busy: list[Future[Batch]] = []
+        for batch in batches:
+            busy = [future for future in busy if not future.done()]
+            if len(busy) < _BATCHES_PER_WORKER * size:
+                future = pool.submit(_read_packed, msgspec.msgpack.encode(batch), ingest_number, joint_signature())
+                busy.append(future)
+            else:
+                future = Future()
+                future.set_result(read_batch(batch, ingest_number))
+            yield future
 
-    jobs = jobs or loky.cpu_count()
-    # Workers whose parent was killed end when they have been idle for a while.
-    return loky.get_reusable_executor(jobs, timeout=10, initializer=start_worker), jobs
-
-
-def warm_up(workers: Workers) -> None:
-    """Have the pool start and load its readers now, while the files are still being listed."""
-    if workers.jobs != 1 and not workers.scheduler:
-        pool, jobs = _pool(workers.jobs)
-        for _ in range(jobs):
-            pool.submit(read_batch, [], 0)
-
-
-def _on_pool(batches: Batches, ingest_number: int, wanted_jobs: int | None) -> Iterator[Batch]:
-    pool, jobs = _pool(wanted_jobs)
     try:
-        futures = (pool.submit(read_batch, batch, ingest_number) for batch in batches)
-        yield from _in_order(futures, lambda future: future.result(), ahead=2 * jobs)
+        yield from _in_order(futures(), lambda future: future.result(), ahead=_BATCHES_PER_WORKER * size + 8)
     except BrokenExecutor as error:
         raise BenchhouseError("a worker process died, perhaps for lack of memory. Nothing was changed") from error
     finally:
         pool.shutdown(kill_workers=True)
 
 
-def _read_with_same_readers(batch: list[PendingFile], ingest_number: int, readers: str) -> Batch:
+def _read_packed(batch: bytes, ingest_number: int, readers: str) -> Batch:
+    """As bytes, a batch travels faster than pickled, and Dask does not search its files for tasks."""
     if joint_signature() != readers:
         raise BenchhouseError("a Dask worker has another release of benchhouse. Install the same one everywhere")
-    return read_batch(batch, ingest_number)
+    return read_batch(msgspec.msgpack.decode(batch, type=list[PendingFile]), ingest_number)
 
 
 def _on_cluster(batches: Batches, ingest_number: int, address: str) -> Iterator[Batch]:
@@ -104,7 +101,7 @@ def _on_cluster(batches: Batches, ingest_number: int, address: str) -> Iterator[
         try:
             readers = joint_signature()
             futures = (
-                client.submit(_read_with_same_readers, _Opaque(batch), ingest_number, readers, pure=False)
+                client.submit(_read_packed, msgspec.msgpack.encode(batch), ingest_number, readers, pure=False)
                 for batch in batches
             )
             yield from _in_order(futures, result, ahead=max(4, 2 * sum(client.nthreads().values())))
@@ -112,7 +109,3 @@ def _on_cluster(batches: Batches, ingest_number: int, address: str) -> Iterator[
             raise
         except Exception as error:  # whatever Dask reports: a lost scheduler, a worker without benchhouse, ...
             raise BenchhouseError(f"the Dask cluster failed ({error!r}). Nothing was changed") from error
-
-
-class _Opaque(list[PendingFile]):
-    """Dask would otherwise search every file of a batch for tasks."""

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchhouse_ingest.errors import BenchhouseError
-from benchhouse_ingest.lake.ledger import Replaced
+from benchhouse_ingest.lake.ledger import LEDGER, Entry, Replaced, SeenFile
 from benchhouse_ingest.lake.manifest import (
     SCRATCH,
     Manifest,
@@ -24,7 +24,7 @@ from benchhouse_ingest.lake.manifest import (
     verify_parts,
 )
 from benchhouse_ingest.lake.schema import all_datasets
-from benchhouse_ingest.lake.views import attach_lake, create_view, scan, sql_text
+from benchhouse_ingest.lake.views import create_view, scan, sql_text
 
 _ROW_GROUP_BYTES = 3 * 2**20
 _PART_ROWS = 500_000  # bounds what one replaced run makes us write again
@@ -76,6 +76,7 @@ class Revision:
     """Use it as a context, with the warehouse locked. Without `commit`, the lake stays as it was.
 
     In `db`, `lake.<dataset>` shows the rows before the change and, after `seal`, `added.<dataset>` the new ones.
+    At first only the ledger has such views; `show` makes others.
     """
 
     def __init__(self, lake: Path, manifest: Manifest) -> None:
@@ -86,15 +87,15 @@ class Revision:
         self._kept = {name: [lake / name / part.name for part in parts] for name, parts in manifest.parts.items()}
         self._added: dict[str, list[Path]] = defaultdict(list)
         self._writers: dict[str, _PartWriter] = {}
-        self._datasets = all_datasets() | {Replaced.dataset: Replaced}
+        self._datasets = all_datasets()
         if not manifest.parts:
             save_manifest(lake, load_manifest(lake))  # parts with no manifest would look like a damaged lake
         self.scratch.mkdir(exist_ok=True)
         self.db = duckdb.connect(
             config={"temp_directory": str(self.scratch / "spill"), "memory_limit": "1GB", "threads": 2}
         )
-        self.db.execute("set enable_progress_bar = false")
-        attach_lake(self.db, lake, manifest)
+        self.db.execute("set enable_progress_bar = false; create schema lake; create schema added")
+        self.show(*(row.dataset for row in LEDGER))
 
     def __enter__(self) -> Self:
         return self
@@ -119,9 +120,8 @@ class Revision:
         """End the calls of `add`."""
         for writer in self._writers.values():
             writer.close()
-        self.db.execute("create schema added")
-        for name, row in self._datasets.items():
-            create_view(self.db, "added", row, self._added.get(name, []))
+        for row in (SeenFile, Entry, Replaced):
+            create_view(self.db, "added", row, self._added.get(row.dataset, []))
 
     def add_query(self, dataset: str, query: str) -> None:
         self._added[dataset].extend(self._write(query))
@@ -138,8 +138,8 @@ class Revision:
                 remaining.append(path)
         parts[dataset] = remaining
 
-    def show_deletions(self, *datasets: str) -> None:
-        """Let `lake.<dataset>` show the rows that are left."""
+    def show(self, *datasets: str) -> None:
+        """Let `lake.<dataset>` show the earlier rows, less those that were deleted."""
         for name in datasets:
             create_view(self.db, "lake", self._datasets[name], self._kept.get(name, []))
 
