@@ -32,6 +32,7 @@ class RawFile:
         self.may_work_later = False  # the system refused, so the next build tries again
         self._is_gzip = self.name != name
         self._head: bytes | None = None
+        self._lower_head: bytes | None = None
         self._data: bytes | None = None
 
     @property
@@ -40,6 +41,12 @@ class RawFile:
         if self._head is None:
             self._head = self._load(limits.HEAD_BYTES)
         return self._head
+
+    @property
+    def lower_head(self) -> bytes:
+        if self._lower_head is None:
+            self._lower_head = self.head.lower()
+        return self._lower_head
 
     @property
     def head_text(self) -> str:
@@ -115,7 +122,7 @@ class _Rejecting:
 
 
 def _read_local(path: str, count: int, listed_size: int) -> bytes:
-    """Three system calls for most files, where `open` makes seven."""
+    """Most files take three system calls: open, one read, and close."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         data = os.read(descriptor, count)

@@ -8,6 +8,9 @@ import time
 
 import pytest
 
+from benchhouse_ingest import listing
+from benchhouse_ingest.ingest import ingest
+from benchhouse_ingest.outcome import Workers
 from support import COMMAND, cli, lake_rows, write
 from support.results import energy_run, llama_log
 
@@ -29,6 +32,13 @@ def one_process(source, tmp_path_factory):
 
 def test_a_pool_gives_the_same_lake(source, one_process, tmp_path):
     cli("ingest", source, "--jobs", "2", "-w", tmp_path)
+    assert lake_rows(tmp_path) == one_process
+
+
+def test_a_listing_that_moves_to_disk_gives_the_same_lake(source, one_process, tmp_path, monkeypatch):
+    monkeypatch.setattr(listing, "_BYTES_IN_MEMORY", 1000)
+    monkeypatch.setattr(listing, "_CHUNK_FILES", 150)
+    ingest(tmp_path / "lake", [str(source)], workers=Workers(jobs=1))
     assert lake_rows(tmp_path) == one_process
 
 
@@ -74,10 +84,10 @@ def test_a_cluster_gives_the_same_lake_also_when_a_worker_is_killed(source, one_
 
     victim = next(name for name, pid in client.run(os.getpid).items() if pid == workers[0].pid)
     command = [*COMMAND, "ingest", str(source), "--scheduler", address, "-w", str(tmp_path / "killed")]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as ingest:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while not client.processing()[victim]:
-            assert ingest.poll() is None, "the worker should get a batch"
+            assert process.poll() is None, "the worker should get a batch"
             time.sleep(0.005)
         workers[0].kill()
-        assert ingest.wait(timeout=300) == 0
+        assert process.wait(timeout=300) == 0
     assert lake_rows(tmp_path / "killed") == one_process

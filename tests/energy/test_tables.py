@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import itertools
 import math
 from datetime import UTC, datetime
 
@@ -11,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.parsing import tables
 from benchhouse_ingest.parsing.numbers import parse_number, whole
 from benchhouse_ingest.parsing.tables import Table, has_columns
 from benchhouse_ingest.parsing.times import parse_time
@@ -185,3 +187,12 @@ def test_an_offset_is_kept_and_another_order_is_refused():
     assert parse_time("2026-03-04T08:00:00+08:00", "when") == datetime(2026, 3, 4, tzinfo=UTC)
     with pytest.raises(ReadError, match=r"line 7: when should be a time with the year first.*'03/04/2026 05:06'"):
         parse_time("03/04/2026 05:06", "when", 7)
+
+
+@given(st.lists(st.sampled_from([*',;|\t\n\r"_- \0\u00a0\ufeff', "\x1b[0m", "Time", "ms", "model", "x"]), max_size=6))
+def test_the_quick_look_at_a_head_misses_no_header(noise):
+    parts = ["model", "\t", "time", "ms", "\t", "\u00e9"]
+    text = "".join(part + extra for part, extra in itertools.zip_longest(parts, noise, fillvalue=""))
+    for written in (text, text.replace("\t", ";", 1)):
+        is_there = tables._find_header(written, ("model", "time_ms")) is not None
+        assert has_columns(InMemory(written), "model", "time_ms") == is_there

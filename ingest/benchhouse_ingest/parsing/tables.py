@@ -30,6 +30,7 @@ _RULE = re.compile(r"(?::?-{2,}:?)?")  # the line below a Markdown header
 _SUMMARY = re.compile(r"(?:grand )?totals?:?|sum:?|(?P<mean>average|avg|mean):?", re.I)
 # A table in one of these is an illustration, not a result.
 _SOURCE_CODE = (".py", ".ipynb", ".sh", ".js", ".ts", ".html", ".rst", ".tex")
+_AS_COMMAS = bytes.maketrans(b";|\r\n", b",,,,")
 
 csv.field_size_limit(limits.FILE_BYTES)  # a cell can hold a long list
 
@@ -42,9 +43,15 @@ def column_key(name: str) -> str:
 _cached_key = functools.lru_cache(maxsize=4096)(column_key)
 
 
+def _cleaned(text: str) -> str:
+    if "\x1b" in text or "\0" in text or "\ufeff" in text:
+        text = _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", text)
+
+
 def split_rows(text: str, delimiter: str, first_line: int = 1) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not empty, with its line number and trimmed cells."""
-    lines = io.StringIO(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)), newline="").readlines()
+    lines = io.StringIO(_cleaned(text), newline="").readlines()
     done = 0
     while done < len(lines):
         start = done
@@ -72,13 +79,14 @@ def _is_one_row(lines: list[str], delimiter: str) -> bool:
     return True
 
 
-def _longest_word(names: Collection[str]) -> str:
+@functools.lru_cache(maxsize=256)
+def _longest_word(names: tuple[str, ...]) -> str:
     return str(max(re.findall(r"[a-z0-9]+", " ".join(names).lower()), key=len, default=""))
 
 
 def _find_header(text: str, required: Collection[str]) -> tuple[int, int, str] | None:
     """The line number, offset and delimiter of the first line that names every required column."""
-    wanted, word = {_cached_key(name) for name in required}, _longest_word(required)
+    wanted, word = {_cached_key(name) for name in required}, _longest_word(tuple(required))
     offset = 0
     for number, line in enumerate(io.StringIO(text, newline=""), 1):
         if word in line.lower():
@@ -89,11 +97,33 @@ def _find_header(text: str, required: Collection[str]) -> tuple[int, int, str] |
     return None
 
 
+def _squeezed(text: str) -> bytes:
+    """With a comma for each delimiter but the tab, and without what quoting or `column_key` may drop."""
+    data = text.lower().casefold().encode(errors="replace").translate(_AS_COMMAS, b'_-" \t\v\f\x1c\x1d\x1e\x1f')
+    return data if data.isascii() else "".join(data.decode().split()).encode()
+
+
+@functools.lru_cache(maxsize=256)
+def _squeezed_names(names: tuple[str, ...]) -> frozenset[bytes]:
+    return frozenset(_squeezed(",".join(map(column_key, names))).split(b","))
+
+
+@functools.lru_cache(maxsize=1)  # one reader after another asks about the same file
+def _squeezed_head(head: bytes) -> tuple[frozenset[bytes], bytes]:
+    """The cells, and the lines with a tab, which can part cells or words."""
+    text = _cleaned(head.decode(errors="replace"))
+    tabbed = [line for line in text.split("\n") if "\t" in line] if "\t" in text else []
+    return frozenset(_squeezed(text).split(b",")), _squeezed("\n".join(tabbed))
+
+
 def has_columns(file: RawFile, *required: str) -> bool:
     """Whether the start of the file holds a header with these columns."""
     # Most files are no such table, and one word of a name shows that at a fraction of the cost.
-    name = file.name.lower()
-    if _longest_word(required).encode() not in file.head.lower() or name.endswith(_SOURCE_CODE):
+    if _longest_word(required).encode() not in file.lower_head or (name := file.name.lower()).endswith(_SOURCE_CODE):
+        return False
+    # Logs and JSON often hold the words, but not as cells.
+    (cells, tabbed_lines), names = _squeezed_head(file.head), _squeezed_names(required)
+    if not (names <= cells or all(map(tabbed_lines.__contains__, names))):
         return False
     found = _find_header(file.head_text, required)
     return found is not None and (found[2] == "|" or not name.endswith(".md"))

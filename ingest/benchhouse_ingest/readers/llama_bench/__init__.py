@@ -39,7 +39,7 @@ def _is_sql(file: RawFile) -> bool:
 
 
 def _is_csv(file: RawFile) -> bool:
-    return b"avg" in file.head.lower() and has_columns(file, *outputs.CSV_COLUMNS)
+    return b"avg" in file.lower_head and has_columns(file, *outputs.CSV_COLUMNS)
 
 
 def _has_tests(file: RawFile) -> bool:

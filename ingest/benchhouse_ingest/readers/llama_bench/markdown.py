@@ -27,8 +27,9 @@ class MarkdownTable:
 def has_table(start: bytes, columns: Collection[str]) -> bool:
     if b"|" not in start or b"t/s" not in (lowered := start.lower()):
         return False
-    lines = (line.decode(errors="replace") for line in lowered.splitlines() if b"t/s" in line)
-    return any(set(columns) <= set(_names(line)) for line in lines)
+    words = [word.encode() for column in columns for word in column.split()]  # a progress bar has "it/s" and bars too
+    lines = (line for line in lowered.splitlines() if b"t/s" in line and all(map(line.__contains__, words)))
+    return any(set(columns) <= set(_names(line.decode(errors="replace"))) for line in lines)
 
 
 def _cells(line: str) -> list[str]:

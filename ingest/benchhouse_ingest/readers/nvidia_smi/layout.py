@@ -25,7 +25,7 @@ class Log(NamedTuple):
 
 
 def _known_column(file: RawFile) -> str | None:
-    head = file.head.lower()
+    head = file.lower_head
     names = (_POWER if b"power.draw" in head else []) + (list(_NO_POWER) if b"timestamp" in head else [])
     return next((name for name in names if has_columns(file, name)), None)
 

@@ -25,7 +25,7 @@ class OptimumEarlyPhase(Row):
 
 
 def _own_column(file: RawFile) -> str | None:
-    if b"(s" not in file.head.lower():
+    if b"(s" not in file.lower_head:
         return None
     return next((column for column in _OWN_COLUMNS if has_columns(file, column)), None)
 

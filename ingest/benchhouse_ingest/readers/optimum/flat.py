@@ -18,7 +18,7 @@ _NUMPY_VALUE = re.compile(r"np\.\w+\(([^()]*)\)")
 
 def own_key(file: RawFile) -> str | None:
     """A dotted key that shows the file to be the tool's."""
-    head = file.head.lower()
+    head = file.lower_head
     if b"y.unit" not in head and not (b"._target_" in head and b"optimum_benchmark." in head):
         return None
     found = _OWN_KEY.search(head)

@@ -27,8 +27,8 @@ class Place(NamedTuple):
 
     @property
     def stamp(self) -> str | None:
-        """As `%Y-%m-%d-%H-%M-%S` gives it, in a fifth of the time."""
-        return self.started_at and self.started_at.isoformat("-", "seconds").replace(":", "-").lstrip("0")
+        """What the slower `%Y-%m-%d-%H-%M-%S` gives."""
+        return self.started_at.isoformat("-", "seconds").replace(":", "-").lstrip("0") if self.started_at else None
 
 
 @functools.lru_cache(maxsize=1)  # each file of a folder asks
