@@ -49,7 +49,7 @@ def _show_listing(revision: Revision, listing: SourceListing) -> list[PendingFil
             chunk = listing.chunk(number)
             writer.write_batch(_listing_rows(chunk, first_visit))
             configs += [
-                _pending_file(location, path, file, False, None)
+                _pending_file(location, path or location, file, False, None)
                 for location, path, files in chunk
                 for file in files
                 if file[0] in CONFIG_NAMES
@@ -119,7 +119,7 @@ def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[lis
                 number = bisect.bisect_right(listing.starts, visit) - 1
                 start, chunk = listing.starts[number], listing.chunk(number)
             location, path, files = chunk[visit - start]
-            file = _pending_file(location, path, files[position], is_unchanged, mappings)
+            file = _pending_file(location, path or location, files[position], is_unchanged, mappings)
             if bundle and (visit, file.bundle) != last:
                 yield bundle
                 bundle = []

@@ -9,7 +9,7 @@ from typing import Self
 from benchhouse_ingest.readers import joint_signature
 from benchhouse_ingest.walk import Folder, Listed
 
-Chunk = list[tuple[str, str, list[Listed]]]  # folders, as plain tuples
+Chunk = list[tuple[str, str | None, list[Listed]]]  # folders as plain tuples, with no path where it is the location
 
 _CHUNK_FILES = 2048
 _BYTES_IN_MEMORY = 16 * 2**20
@@ -37,7 +37,7 @@ class SourceListing:
         chunk: Chunk = []
         count = stored = 0
         for location, path, files in folders:
-            chunk.append((location, path, files))
+            chunk.append((location, None if path == location else path, files))
             count += len(files)
             if count - stored >= _CHUNK_FILES:
                 self._add(chunk)
