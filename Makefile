@@ -20,7 +20,8 @@ bench: .venv/installed-dev
 
 # The tests that kill commands and damage files, at many more seeded points.
 soak: .venv/installed-dev
-	SOAK_POINTS=200 $(BIN)/pytest --numprocesses auto tests/core/test_kills.py tests/core/test_properties.py
+	SOAK_POINTS=200 $(BIN)/pytest --numprocesses auto tests/warehouse/test_kills.py tests/warehouse/test_runner.py \
+		tests/ingest/test_properties.py
 
 # Writes docs/tables.md from the models' YAML.
 docs: .venv/installed

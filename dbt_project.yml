@@ -13,10 +13,8 @@ models:
   benchhouse:
     +materialized: table
     +persist_docs: {relation: true, columns: true}
-    staging:
-      +materialized: ephemeral
-    intermediate:
+    staging: &working_tables
       +schema: internal
       +persist_docs: {relation: false, columns: false}
-      findings:
-        +materialized: ephemeral
+    intermediate: *working_tables
+    exports: *working_tables

@@ -11,7 +11,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 _COMPILE = """
 import pathlib, sys, msgspec
-from benchhouse.project import own_files
+from benchhouse.dbt_project import own_files
 from benchhouse.runner.compile import compile_plan
 pathlib.Path(sys.argv[1]).write_bytes(msgspec.json.encode(compile_plan(own_files())))
 """

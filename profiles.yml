@@ -8,6 +8,7 @@ benchhouse:
       threads: 2
       config_options:
         storage_compatibility_version: v1.4.0  # newer files lock DuckDB 1.x clients out
+        default_block_size: 32768  # most tables are small, and each takes whole blocks
         memory_limit: "{{ env_var('BENCHHOUSE_MEMORY_LIMIT', '2500MB') }}"  # beyond it, DuckDB works on disk
         autoinstall_known_extensions: false
       plugins:

@@ -11,11 +11,11 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
-from benchhouse.dbt_process import DATABASE_VARIABLE
-from benchhouse.last_build import last_build
+from benchhouse.building.last_build import last_build
+from benchhouse.building.left_out import ingest_warnings
+from benchhouse.dbt_project.process import DATABASE_VARIABLE
 from benchhouse.runner.lake import Lake
-from benchhouse.summary import ingest_warnings
-from benchhouse.warehouse import Warehouse
+from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest, verify_parts

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-PLANNER = runpy.run_path(str(Path(__file__).parents[1] / "models/intermediate/alpa/int_pipeline_plans.py"))
+PLANNER = runpy.run_path(str(Path(__file__).parents[1] / "models/intermediate/compare/plans/int_pipeline_plans.py"))
 MICRO_BATCHES = [2**power for power in range(11)]
 
 

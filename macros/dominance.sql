@@ -28,6 +28,11 @@
         window same_group as (partition by comparison_group)
     ),
 
+    bits as (
+        select group_number, by_first, by_second, by_third, unnest(range(ceil(log2(members))::bigint)) as bit
+        from numbered
+    ),
+
     swept as (
         select
             group_number,
@@ -35,10 +40,7 @@
             min(if((by_first >> bit) & 1 = 0, by_third, null)) over (
                 partition by group_number, bit, by_first >> (bit + 1) order by by_second rows unbounded preceding
             ) as lowest_third
-        from (
-            select group_number, by_first, by_second, by_third, unnest(range(ceil(log2(members))::bigint)) as bit
-            from numbered
-        ) as bits
+        from bits
         qualify (by_first >> bit) & 1 = 1 and lowest_third < by_third
     ),
 

@@ -12,11 +12,28 @@
 
 {# For each row of `rows`, the settings and labels that are not the same throughout its comparison_group. #}
 {% macro differing_settings(rows, ignored=[]) -%}
-    select
-        run_id,
-        comparison_group,
-        string_agg(setting.key || '=' || setting.value, ', ' order by setting.key) as differs_by
-    from (
+    with group_members as (
+        select
+            ranked.run_id,
+            ranked.comparison_group,
+            runs.model_key,
+            runs.hardware_key,
+            runs.settings,
+            runs.labels,
+            count(*) over (partition by ranked.comparison_group) as members
+        from {{ rows }} as ranked
+        inner join {{ ref('int_runs') }} as runs on ranked.run_id = runs.run_id
+        qualify members > 1
+    ),
+
+    member_settings as (
+        select
+            *,
+            unnest(map_entries(json_merge_patch(settings, labels)::map(varchar, varchar))) as setting
+        from group_members
+    ),
+
+    compared_settings as (
         select
             run_id,
             comparison_group,
@@ -28,28 +45,17 @@
                 else min(setting.value) over same_key != max(setting.value) over same_key
                     or count(*) over same_key < members
             end as varies
-        from (
-            select
-                *,
-                unnest(map_entries(json_merge_patch(settings, labels)::map(varchar, varchar))) as setting
-            from (
-                select
-                    ranked.run_id,
-                    ranked.comparison_group,
-                    runs.model_key,
-                    runs.hardware_key,
-                    runs.settings,
-                    runs.labels,
-                    count(*) over (partition by ranked.comparison_group) as members
-                from {{ rows }} as ranked
-                inner join {{ ref('int_runs') }} as runs on ranked.run_id = runs.run_id
-                qualify members > 1
-            ) as members
-        ) as settings
+        from member_settings
         window
             same_key as (partition by comparison_group, setting.key),
             same_pair as (partition by comparison_group, setting.key, model_key, hardware_key)
-    ) as compared
+    )
+
+    select
+        run_id,
+        comparison_group,
+        string_agg(setting.key || '=' || setting.value, ', ' order by setting.key) as differs_by
+    from compared_settings
     where varies{% if ignored %} and setting.key not in ('{{ ignored | join("', '") }}'){% endif %}
     group by run_id, comparison_group
 {%- endmacro %}
@@ -68,51 +74,62 @@
    repeats and relative_stdev that it is ranked by. Two rows are tied if the 95% interval of their difference holds 0.
    Ties do not chain, so each row is tried against the best and against its neighbours. #}
 {% macro with_ties(ranked) -%}
-    {%- set pairs -%}
-        (
-            select
-                comparison_group,
-                run_id,
-                rank,
-                rival.run_id as rival_run_id,
-                rival.rank as rival_rank,
-                {%- for column in ['value', 'repeats', 'relative_stdev'] %}
-                {{ column }} as new_{{ column }},
-                rival.{{ column }} as base_{{ column }},
-                {%- endfor %}
-            from (
-                select
-                    *,
-                    unnest([first(own) over in_order, lag(own) over in_order]) as rival
-                from (
-                    select
-                        comparison_group, run_id, rank, ranked_by, value, repeats, relative_stdev,
-                        struct_pack(run_id, rank, ranked_by, value, repeats, relative_stdev) as own
-                    from {{ ranked }}
-                ) as contenders
-                window in_order as (partition by comparison_group order by rank, run_id)
-            ) as rivals
-            where rival.run_id != run_id and rival.ranked_by = ranked_by
-        ) as pairs
-    {%- endset -%}
+    with contenders as (
+        select
+            comparison_group, run_id, rank, ranked_by, value, repeats, relative_stdev,
+            struct_pack(run_id, rank, ranked_by, value, repeats, relative_stdev) as own
+        from {{ ranked }}
+    ),
+
+    rivals as (
+        select
+            *,
+            unnest([first(own) over in_order, lag(own) over in_order]) as rival
+        from contenders
+        window in_order as (partition by comparison_group order by rank, run_id)
+    ),
+
+    rival_pairs as (
+        select
+            comparison_group,
+            run_id,
+            rank,
+            rival.run_id as rival_run_id,
+            rival.rank as rival_rank,
+            {%- for column in ['value', 'repeats', 'relative_stdev'] %}
+            {{ column }} as new_{{ column }},
+            rival.{{ column }} as base_{{ column }},
+            {%- endfor %}
+        from rivals
+        where rival.run_id != run_id and rival.ranked_by = ranked_by
+    ),
+
+    rival_intervals as (
+        {{ with_change_interval('rival_pairs', 0.05) }}
+    ),
+
+    both_ways as (
+        select
+            comparison_group,
+            unnest([run_id, rival_run_id]) as tied_run_id,
+            unnest([rival_rank, rank]) as other_rank
+        from rival_intervals
+        where change_pct = 0 or (change_low_pct <= 0 and change_high_pct >= 0)
+    ),
+
+    ties as (
+        select
+            comparison_group,
+            tied_run_id,
+            min(other_rank) as tied_with_rank
+        from both_ways
+        group by comparison_group, tied_run_id
+    )
+
     select
         {{ ranked }}.*,
         ties.tied_with_rank is not null as is_tied,
         ties.tied_with_rank
     from {{ ranked }}
-    left join (
-        select
-            comparison_group,
-            tied_run_id,
-            min(other_rank) as tied_with_rank
-        from (
-            select
-                comparison_group,
-                unnest([run_id, rival_run_id]) as tied_run_id,
-                unnest([rival_rank, rank]) as other_rank
-            from ({{ with_change_interval(pairs, 0.05) }}) as intervals
-            where change_pct = 0 or (change_low_pct <= 0 and change_high_pct >= 0)
-        ) as both_ways
-        group by comparison_group, tied_run_id
-    ) as ties on {{ ranked }}.comparison_group = ties.comparison_group and {{ ranked }}.run_id = ties.tied_run_id
+    left join ties on {{ ranked }}.comparison_group = ties.comparison_group and {{ ranked }}.run_id = ties.tied_run_id
 {%- endmacro %}

@@ -16,6 +16,43 @@
    with chance `alpha`. This is Hill's algorithm 396, with his names for its terms. It needs 2 degrees or more; between 1
    and 2, whose values are exact, ln(t) is nearly linear in 1 / freedom. #}
 {% macro with_t_critical(rows) -%}
+    with hill_constants as (
+        select
+            *,
+            if(freedom < 2, 2, freedom)::double as hill_n,
+            1 / (hill_n - 0.5) as hill_a,
+            48 / pow(hill_a, 2) as hill_b
+        from {{ rows }}
+    ),
+
+    hill_coefficients as (
+        select
+            *,
+            ((20700 * hill_a / hill_b - 98) * hill_a - 16) * hill_a + 96.36 as hill_c,
+            ((94.5 / (hill_b + hill_c) - 3) / hill_b + 1) * sqrt(hill_a * pi() / 2) * hill_n as hill_d
+        from hill_constants
+    ),
+
+    hill_starts as (
+        select
+            *,
+            -{{ normal_critical('alpha / 2') }} as hill_x,
+            pow(hill_d * alpha, 2 / hill_n) as hill_y
+        from hill_coefficients
+    ),
+
+    hill_expansions as (
+        select
+            *,
+            hill_c + if(hill_n < 5, 0.3 * (hill_n - 4.5) * (hill_x + 0.6), 0)
+            + (((0.05 * hill_d * hill_x - 5) * hill_x - 7) * hill_x - 2) * hill_x + hill_b as hill_e,
+            (((((0.4 * pow(hill_x, 2) + 6.3) * pow(hill_x, 2) + 36) * pow(hill_x, 2) + 94.5) / hill_e
+                - pow(hill_x, 2) - 3) / hill_b + 1) * hill_x as hill_near,
+            ((1 / (((hill_n + 6) / (hill_n * hill_y) - 0.089 * hill_d - 0.822) * (hill_n + 2) * 3)
+                + 0.5 / (hill_n + 4)) * hill_y - 1) * (hill_n + 1) / (hill_n + 2) + 1 / hill_y as hill_far
+        from hill_starts
+    )
+
     select
         * exclude (hill_n, hill_a, hill_b, hill_c, hill_d, hill_x, hill_y, hill_e, hill_near, hill_far),
         case
@@ -25,79 +62,70 @@
             when hill_y > 0.05 + hill_a then sqrt(hill_n * (exp(hill_a * pow(hill_near, 2)) - 1))
             else sqrt(hill_n * hill_far)
         end as t_critical
-    from (
-        select
-            *,
-            hill_c + if(hill_n < 5, 0.3 * (hill_n - 4.5) * (hill_x + 0.6), 0)
-            + (((0.05 * hill_d * hill_x - 5) * hill_x - 7) * hill_x - 2) * hill_x + hill_b as hill_e,
-            (((((0.4 * pow(hill_x, 2) + 6.3) * pow(hill_x, 2) + 36) * pow(hill_x, 2) + 94.5) / hill_e
-                - pow(hill_x, 2) - 3) / hill_b + 1) * hill_x as hill_near,
-            ((1 / (((hill_n + 6) / (hill_n * hill_y) - 0.089 * hill_d - 0.822) * (hill_n + 2) * 3)
-                + 0.5 / (hill_n + 4)) * hill_y - 1) * (hill_n + 1) / (hill_n + 2) + 1 / hill_y as hill_far
-        from (
-            select
-                *,
-                -{{ normal_critical('alpha / 2') }} as hill_x,
-                pow(hill_d * alpha, 2 / hill_n) as hill_y
-            from (
-                select
-                    *,
-                    if(freedom < 2, 2, freedom)::double as hill_n,
-                    1 / (hill_n - 0.5) as hill_a,
-                    48 / pow(hill_a, 2) as hill_b,
-                    ((20700 * hill_a / hill_b - 98) * hill_a - 16) * hill_a + 96.36 as hill_c,
-                    ((94.5 / (hill_b + hill_c) - 3) / hill_b + 1) * sqrt(hill_a * pi() / 2) * hill_n as hill_d
-                from {{ rows }}
-            ) as constants
-        ) as starts
-    ) as expansions
+    from hill_expansions
 {%- endmacro %}
 
 {# Adds change_pct and its interval to `pairs`, which has a value, repeats and relative_stdev for each of base_ and new_.
    It is Welch's interval for the logarithm of the ratio of two means, and is wrong with chance `alpha`. #}
 {% macro with_change_interval(pairs, alpha) -%}
-    {%- set spreads -%}
-        (
-            select
-                *,
-                {%- for side in ['base', 'new'] %}
-                -- llama-bench's tables give a spread but no count. Its default is 5.
-                coalesce({{ side }}_repeats, 5) as {{ side }}_count,
-                if({{ side }}_count > 1, pow({{ side }}_relative_stdev, 2) / {{ side }}_count, null)
-                    as {{ side }}_variance,
-                {%- endfor %}
-                base_variance + new_variance as variance,
-                if(variance = 0, 1, 1 / (
-                    pow(base_variance / variance, 2) / (base_count - 1)
-                    + pow(new_variance / variance, 2) / (new_count - 1)
-                )) as freedom,
-                ({{ alpha }})::double as alpha
-            from {{ pairs }}
-        ) as spreads
-    {%- endset -%}
+    with variances as (
+        select
+            *,
+            {%- for side in ['base', 'new'] %}
+            -- Some files give a spread but no count. Their tool's default is 5.
+            coalesce({{ side }}_repeats, 5) as {{ side }}_count,
+            if({{ side }}_count > 1, pow({{ side }}_relative_stdev, 2) / {{ side }}_count, null) as {{ side }}_variance,
+            {%- endfor %}
+        from {{ pairs }}
+    ),
+
+    freedoms as (
+        select
+            *,
+            base_variance + new_variance as variance,
+            if(variance = 0, 1, 1 / (
+                pow(base_variance / variance, 2) / (base_count - 1) + pow(new_variance / variance, 2) / (new_count - 1)
+            )) as freedom,
+            ({{ alpha }})::double as alpha
+        from variances
+    ),
+
+    critical_values as (
+        {{ with_t_critical('freedoms') }}
+    ),
+
+    margins as (
+        select
+            * exclude (base_count, new_count, base_variance, new_variance, variance, freedom, alpha, t_critical),
+            -- Two wide repeats a side can give a margin that no double holds.
+            exp(if(t_critical * sqrt(variance) > 50, 50, t_critical * sqrt(variance))) as margin
+        from critical_values
+    )
+
     select
-        * exclude (base_count, new_count, base_variance, new_variance, variance, freedom, alpha, t_critical),
+        * exclude (margin),
         {{ change_pct('new_value', 'base_value') }} as change_pct,
-        -- Two wide repeats a side can give a margin that no double holds.
-        exp(if(t_critical * sqrt(variance) > 50, 50, t_critical * sqrt(variance))) as margin,
         {{ change_pct('new_value / margin', 'base_value') }} as change_low_pct,
         {{ change_pct('new_value * margin', 'base_value') }} as change_high_pct
-    from ({{ with_t_critical(spreads) }}) as critical
+    from margins
 {%- endmacro %}
 
 {# Adds the change, its interval, `comparisons` and a verdict to `pairs`, which also has higher_is_better and `suite`.
    All intervals of one suite hold together with 99% confidence (Bonferroni). #}
 {% macro with_verdict(pairs, threshold_pct) -%}
-    {%- set counted -%}
-        (
-            select
-                *,
-                count(base_relative_stdev + new_relative_stdev) over (partition by suite) as comparisons
-            from {{ pairs }}
-        ) as counted
-    {%- endset -%}
+    with counted_pairs as (
+        select
+            *,
+            count(base_relative_stdev + new_relative_stdev) over (partition by suite) as comparisons
+        from {{ pairs }}
+    ),
+
+    suite_intervals as (
+        {{ with_change_interval('counted_pairs', '0.01 / greatest(comparisons, 1)') }}
+    )
+
     select
-        * exclude (margin),
+        *,
         case
             when change_pct = 0 then 'unchanged'
             when change_low_pct is null then 'inconclusive'
@@ -111,5 +139,5 @@
             when (change_pct > 0) = higher_is_better then 'improvement'
             else 'regression'
         end as verdict
-    from ({{ with_change_interval(counted, '0.01 / greatest(comparisons, 1)') }}) as intervals
+    from suite_intervals
 {%- endmacro %}

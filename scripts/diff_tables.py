@@ -3,11 +3,12 @@
 Both sides build the same sources, by default the public samples beside the checkout. Exits 1 if anything differs.
 """
 
+import math
 import os
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,11 +17,12 @@ import duckdb
 
 ROOT = Path(__file__).resolve().parents[1]
 _ROWS_SHOWN = 3
+Row = tuple[Any, ...]
 
 
 class Table(NamedTuple):
     columns: dict[str, str]  # with their types
-    rows: Counter[str]
+    rows: list[Row]
 
 
 def read_tables(database: Path) -> dict[str, Table]:
@@ -31,12 +33,32 @@ def read_tables(database: Path) -> dict[str, Table]:
 
 def _table(relation: duckdb.DuckDBPyRelation) -> Table:
     columns = dict(zip(relation.columns, map(str, relation.types), strict=True))
-    return Table(columns, Counter(", ".join(map(_text, row)) for row in relation.fetchall()))
+    return Table(columns, relation.fetchall())
 
 
-def _text(value: Any) -> str:
-    """The last digits of a sum depend on the order of its terms."""
-    return f"{value:.10g}" if isinstance(value, float) else repr(value)
+def _lacking(rows: list[Row], others: list[Row]) -> list[Row]:
+    """The rows with no equal among the others. The last digits of a sum depend on the order of its terms."""
+
+    def split(row: Row) -> tuple[str, list[float]]:
+        exact = [0.0 if isinstance(value, float) else value for value in row]
+        return repr(exact), [value for value in row if isinstance(value, float)]
+
+    waiting: dict[str, list[list[float]]] = defaultdict(list)
+    for exact, numbers in map(split, others):
+        waiting[exact].append(numbers)
+    lacking = []
+    for row in rows:
+        exact, numbers = split(row)
+        equal = next((own for own in waiting[exact] if all(map(_is_close, own, numbers))), None)
+        if equal is None:
+            lacking.append(row)
+        else:
+            waiting[exact].remove(equal)
+    return lacking
+
+
+def _is_close(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-12)
 
 
 def differences(before: dict[str, Table], after: dict[str, Table]) -> Iterator[str]:
@@ -48,9 +70,9 @@ def differences(before: dict[str, Table], after: dict[str, Table]) -> Iterator[s
         if list(old.columns.items()) != list(new.columns.items()):
             changed = sorted(old.columns.items() ^ new.columns.items())
             yield f"{name}: the columns differ: {changed or 'in their order'}"
-        for verb, rows in (("gone", old.rows - new.rows), ("new", new.rows - old.rows)):
+        for verb, rows in (("gone", _lacking(old.rows, new.rows)), ("new", _lacking(new.rows, old.rows))):
             if rows:
-                yield "\n    ".join([f"{name}: {rows.total():,} rows are {verb}", *sorted(rows)[:_ROWS_SHOWN]])
+                yield "\n    ".join([f"{name}: {len(rows):,} rows are {verb}", *map(repr, rows[:_ROWS_SHOWN])])
 
 
 def build(code: Path, sources: list[str], warehouse: Path) -> dict[str, Table]:
@@ -72,7 +94,7 @@ def main(commit: str, *given: str) -> int:
         before = build(code, sources, Path(scratch, "before"))
         after = build(ROOT, sources, Path(scratch, "after"))
     found = list(differences(before, after))
-    rows = sum(table.rows.total() for table in after.values())
+    rows = sum(len(table.rows) for table in after.values())
     print("\n".join(found) or f"All {len(after)} tables are equal, with {rows:,} rows.")
     return 1 if found else 0
 

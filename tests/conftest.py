@@ -3,12 +3,19 @@ import os
 import pytest
 from hypothesis import settings
 
+from benchhouse.runner.plan import load_plan
 from support import ROOT, SAMPLES, cli
 from support.tables import Tables
 
 os.environ |= {"DO_NOT_TRACK": "1", "HF_HUB_DISABLE_TELEMETRY": "1"}
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    """Changed models are compiled once, before the workers start."""
+    if not hasattr(config, "workerinput"):
+        load_plan()
 
 
 @pytest.fixture

@@ -8,8 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchhouse.export.privacy import Scrubber
-from benchhouse.export.selection import quoted
-from benchhouse_ingest.lake.views import sql_text
+from benchhouse_ingest.sql import sql_name, sql_text
 
 _BATCH_ROWS = 50_000
 _PORTABLE = frozenset(
@@ -50,7 +49,7 @@ def _portable(value: str, kind: Any, huge: str, depth: int = 0) -> str:
 
 def portable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
     def converted(huge: str) -> duckdb.DuckDBPyRelation:
-        columns = zip(map(quoted, relation.columns), relation.types, strict=True)
+        columns = zip(map(sql_name, relation.columns), relation.types, strict=True)
         return relation.project(", ".join(f"{_portable(name, kind, huge)} as {name}" for name, kind in columns))
 
     if any("HUGEINT" in str(kind) for kind in relation.types):
@@ -67,7 +66,7 @@ def learn_names(relation: duckdb.DuckDBPyRelation, scrubber: Scrubber) -> None:
     for name, kind in zip(relation.columns, relation.types, strict=True):
         scrubber.learn(name)
         if "VARCHAR" in str(kind):
-            text = quoted(name) if kind.id == "varchar" else f"to_json({quoted(name)})::varchar"
+            text = sql_name(name) if kind.id == "varchar" else f"to_json({sql_name(name)})::varchar"
             pattern = sql_text("" if scrubber.names_someone(name) else scrubber.MAY_TEACH)
             cells.append((sql_text(name), f"if(regexp_matches({text}, {pattern}), {text}, null)"))
     if cells:

@@ -5,25 +5,13 @@ from collections.abc import Sequence
 
 import duckdb
 
-from benchhouse.options import parse_labels
 from benchhouse_ingest.errors import BenchhouseError, UsageError
-from benchhouse_ingest.labels import label_key
-from benchhouse_ingest.lake.views import sql_text
-from benchhouse_ingest.sources import absolute
+from benchhouse_ingest.parsing.labels import LABEL_COLUMNS, label_key, parse_labels
+from benchhouse_ingest.sources.given import absolute
+from benchhouse_ingest.sql import sql_name, sql_text
 
-_LABEL_COLUMNS = {
-    "model": "model",
-    "hardware": "hardware",
-    "task": "task",
-    "config": "config_name",
-    "scope": "scope_id",
-}
 _SHARED_KEYS = ("series_id", "scope_id", "machine_id")
 _SUMMARY_KEYS = ("study", "predictor", "model_family", "hardware", "metric")
-
-
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 class Selection:
@@ -53,11 +41,11 @@ class Selection:
 
     def keeps(self, column: str) -> str:
         """SQL: whether the run that `column` names is chosen."""
-        return f"{quoted(column)}::varchar in (select run_id from chosen_runs)" if self.is_narrowed else "true"
+        return f"{sql_name(column)}::varchar in (select run_id from chosen_runs)" if self.is_narrowed else "true"
 
     def narrowed(self, table: str) -> str | None:
         """A query for what the table holds of the chosen runs, or None where it does not say."""
-        whole = f"from {quoted(table)}"
+        whole = f"from {sql_name(table)}"
         if not self.is_narrowed:
             return whole
         columns = self._db.sql(whole).columns
@@ -72,7 +60,7 @@ class Selection:
     def _condition(self, table: str, columns: Sequence[str]) -> str | None:
         runs = [column for column in columns if f"_{column.lower()}".endswith("_run_id")]
         if runs:
-            none_left_out = " and ".join(f"({quoted(run)} is null or {self.keeps(run)})" for run in runs)
+            none_left_out = " and ".join(f"({sql_name(run)} is null or {self.keeps(run)})" for run in runs)
             return f"({' or '.join(map(self.keeps, runs))}) and {none_left_out}"
         if table == "mart_prediction_summary":
             return self._whole_studies([key for key in _SUMMARY_KEYS if key in columns])
@@ -103,7 +91,7 @@ def _labelled(key: str, value: str) -> str:
     """A label matches as it was given, and as dim_runs shows it: after aliases, or as the file says it."""
     if not value:
         raise UsageError(f"--label {key}= needs a value")
-    shown = _LABEL_COLUMNS.get(key, f"""json_extract_string(labels, {sql_text(f'$."{key}"')})""")
-    return f"""({shown} = {sql_text(value)} or run_id in (
+    shown = LABEL_COLUMNS.get(key, f"""json_extract_string(labels, {sql_text(f'$."{key}"')})""")
+    return f"""({shown}::varchar = {sql_text(value)} or run_id in (
         select record_id from internal.int_labels where label_key = {sql_text(key)} and label_value = {sql_text(value)}
     ))"""

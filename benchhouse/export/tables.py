@@ -8,7 +8,7 @@ from typing import NamedTuple
 import duckdb
 import pyarrow as pa
 
-from benchhouse import project
+from benchhouse import dbt_project
 from benchhouse.export.columns import learn_names
 from benchhouse.export.draft import Draft
 from benchhouse.export.parquet import write_parquet
@@ -81,7 +81,7 @@ def draft_tables(
 
 def _tables(db: duckdb.DuckDBPyConnection, picked: Sequence[str]) -> list[_Table]:
     """By default our dimensions, facts and marts. A user's table leaves only when it is asked for."""
-    models = {PurePath(path).stem for path in project.own_files()}
+    models = {PurePath(path).stem for path in dbt_project.own_files()}
     in_main = "database_name = 'benchhouse' and schema_name = 'main'"
     listed = db.sql(f"""
         select table_name, coalesce(any_value(tables.comment), ''), list(columns.comment order by column_index)

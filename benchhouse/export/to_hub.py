@@ -7,8 +7,8 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, errors
 from benchhouse.export.draft import Draft
 from benchhouse.export.plan import Hashes, Plan, make_plan
 from benchhouse_ingest.errors import BenchhouseError, UsageError
-from benchhouse_ingest.remote.address import parse_address
-from benchhouse_ingest.remote.hub import FAILURES, HOW_TO_LOG_IN, Head, Repository, retrying
+from benchhouse_ingest.sources.remote.address import parse_address
+from benchhouse_ingest.sources.remote.hub import FAILURES, HOW_TO_LOG_IN, Head, Repository, retrying
 
 _WHOLE = "The dataset is whole: the Hub takes all of a commit, or none"
 

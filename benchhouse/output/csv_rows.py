@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, TextIO
 
+from benchhouse.output.terminal import printable
 from benchhouse.output.values import Rows, as_text
-from benchhouse.terminal import printable
 
 _FORMULA = re.compile(r"[\t\r]|\s*[-=+@\uff0d\uff1d\uff0b\uff20]")  # with their full-width forms
 _NUMBER = re.compile(r"[-+](\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)

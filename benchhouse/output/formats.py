@@ -3,9 +3,8 @@
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Literal, TextIO
 
-from benchhouse.options import OutputFormat
 from benchhouse.output.csv_rows import write_csv
 from benchhouse.output.files import replacing
 from benchhouse.output.json_rows import nested, write_json
@@ -17,6 +16,7 @@ from benchhouse_ingest.errors import UsageError
 if TYPE_CHECKING:
     import duckdb
 
+OutputFormat = Literal["table", "csv", "json", "markdown", "parquet"]
 _BY_SUFFIX: dict[str, OutputFormat] = {".csv": "csv", ".json": "json", ".md": "markdown", ".parquet": "parquet"}
 _NEVER_A_TABLE = (".tsv", ".jsonl", ".xlsx", ".xls", ".html", ".gz", ".duckdb")
 
@@ -28,6 +28,20 @@ def chosen_format(given: OutputFormat | None, output: Path | None) -> OutputForm
     if chosen == "parquet" and output is None:
         raise UsageError("Parquet is not text, so it needs --output FILE")
     return chosen
+
+
+def show_relation(
+    relation: "duckdb.DuckDBPyRelation",
+    print_table: Callable[["duckdb.DuckDBPyRelation"], None],
+    output_format: OutputFormat,
+    output: Path | None,
+) -> bool:
+    """A command's own table for people, or else the rows as they are. Returns whether it was the first."""
+    if is_for_people := output_format == "table" and output is None:
+        print_table(relation)
+    else:
+        write_relation(relation, output_format, output)
+    return is_for_people
 
 
 def write_relation(relation: "duckdb.DuckDBPyRelation", output_format: OutputFormat, output: Path | None) -> None:

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
+from benchhouse.output.terminal import say, warn
 from benchhouse.output.values import Rows, is_number, one_line
-from benchhouse.terminal import say, warn
 
 _TERMINAL_ROWS = 1000
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
-from benchhouse.terminal import printable
+from benchhouse.output.terminal import printable
 
 Rows = Iterable[Sequence[Any]]
 

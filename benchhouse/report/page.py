@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import jinja2
 
+from benchhouse.output.wording import count_of
 from benchhouse.report.drawing import svg_for_page
 from benchhouse.report.layout import Chapter, Columns, Row
 from benchhouse.report.text import shown
-from benchhouse.summary import count_of
 
 _ASSETS = Path(__file__).with_name("assets")
 

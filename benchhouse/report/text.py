@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from benchhouse.output.terminal import printable
 from benchhouse.report.layout import Columns, Row
-from benchhouse.terminal import printable
 
 # Error messages and settings quote paths of the machine that ran, which often name its user.
 _FOLDERS = re.compile(

@@ -5,13 +5,13 @@ from pathlib import Path
 import duckdb
 from altair.utils.schemapi import debug_mode
 
-from benchhouse.database import open_database
 from benchhouse.output import replacing
 from benchhouse.report.drawing import save_figures
 from benchhouse.report.filling import fill
 from benchhouse.report.page import render_page
 from benchhouse.report.sections import SECTIONS
-from benchhouse.warehouse import Warehouse
+from benchhouse.warehouse.database import open_database
+from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 
 _OVERVIEW = """

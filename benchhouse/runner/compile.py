@@ -8,24 +8,26 @@ from typing import Any
 
 import duckdb
 
-from benchhouse import project
-from benchhouse.dbt_process import run_quietly
+from benchhouse import dbt_project
+from benchhouse.dbt_project.process import run_quietly
 from benchhouse.runner.connection import connected
 from benchhouse.runner.lake import Lake
 from benchhouse.runner.plan import DataTest, Model, Plan, plan_key
-from benchhouse.runner.run import create_table
-from benchhouse.warehouse import Warehouse
+from benchhouse.runner.steps import create_table
+from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.lake.manifest import Manifest
-from benchhouse_ingest.lake.views import sql_text
+from benchhouse_ingest.sql import sql_text
 
 Node = dict[str, Any]
+# An entry's rows in these are written and removed with its rows in a tool's datasets, so those show every change.
+_WITH_EACH_ENTRY = ("lake.entries", "lake.runs")
 
 
 def compile_plan(files: dict[str, bytes]) -> Plan:
     with tempfile.TemporaryDirectory(prefix="benchhouse-compile-") as folder:
         scratch = Warehouse(Path(folder).resolve())
-        copy = project.copy_project(scratch, files)
+        copy = dbt_project.copy_project(scratch, files)
         arguments = ["compile", "--no-populate-cache", "--exclude=test_type:unit", "--threads=1"]
         if cause := run_quietly(scratch, copy, scratch.database, arguments):
             raise BenchhouseError(f"dbt cannot compile our models, so the tables stay as they were.\n{cause}")
@@ -42,8 +44,7 @@ def _cut(key: str, nodes: dict[str, Node]) -> Plan:
         refs = sorted(_short_name(name) for name in node["depends_on"]["nodes"])
         _refuse_what_needs_dbt(node)
         if node["resource_type"] == "test":
-            model = _short_name(node["attached_node"])
-            plan.tests.append(DataTest(node["name"], model, node["compiled_code"], refs, _fault(node, model)))
+            plan.tests.append(_test(node, refs))
         else:
             plan.models[node["name"]] = _model(node, refs, plan.models)
     return plan
@@ -80,6 +81,8 @@ def _model(node: Node, refs: list[str], earlier: dict[str, Model]) -> Model:
         refs=refs,
         inputs=expanded(refs, "inputs"),
         rows_from=expanded([name for name in refs if name not in looked_up], "rows_from"),
+        watched=expanded([name for name in refs if name not in looked_up or name not in _WITH_EACH_ENTRY], "watched"),
+        by_run=node["config"]["meta"].get("by_run", False),
         comments=_comments(node),
     )
 
@@ -92,11 +95,14 @@ def _comments(node: Node) -> str:
     return "".join(f"comment on {what} is {sql_text(text)};" for what, text in described.items())
 
 
-def _fault(node: Node, model: str) -> str:
-    test, arguments = node["test_metadata"]["name"], node["test_metadata"]["kwargs"]
-    if test == "unique_grain":
-        return f"it gives {model} several rows for one {' and '.join(arguments['columns'])}"
-    return f"it fails the test {test} of {model}.{node['column_name']}"
+def _test(node: Node, refs: list[str]) -> DataTest:
+    kind, model = node["test_metadata"]["name"], _short_name(node["attached_node"])
+    if kind == "unique_grain":
+        grain = node["test_metadata"]["kwargs"]["columns"]
+        by_run, fault = "run_id" in grain, f"it gives {model} several rows for one {' and '.join(grain)}"
+    else:
+        by_run, fault = kind in ("not_null", "accepted_values"), f"it fails {kind} of {model}.{node['column_name']}"
+    return DataTest(node["name"], model, node["compiled_code"], refs, by_run, fault)
 
 
 def _try_without_rows(plan: Plan, scratch: Warehouse) -> None:

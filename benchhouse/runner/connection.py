@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from benchhouse_ingest.errors import UsageError
-from benchhouse_ingest.lake.views import sql_text
+from benchhouse_ingest.sql import sql_text
 
 _MEMORY_VARIABLE = "BENCHHOUSE_MEMORY_LIMIT"
 
@@ -16,7 +16,13 @@ _MEMORY_VARIABLE = "BENCHHOUSE_MEMORY_LIMIT"
 @contextmanager
 def connected(database: Path | None, spill_in: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     """With no `database`, the tables are kept in memory. A file is whole only if the block ends without an error."""
-    with duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": f"{spill_in}/spill"}) as db:
+    settings = {
+        "storage_compatibility_version": "v1.4.0",
+        "default_block_size": "32768",
+        "autoinstall_known_extensions": "false",
+        "temp_directory": f"{spill_in}/spill",
+    }
+    with duckdb.connect(config={**settings}) as db:
         limit = os.environ.get(_MEMORY_VARIABLE, "2500MB")
         try:
             db.execute(f"set memory_limit = {sql_text(limit)}")
@@ -24,7 +30,7 @@ def connected(database: Path | None, spill_in: Path) -> Iterator[duckdb.DuckDBPy
             raise UsageError(f"{_MEMORY_VARIABLE} is a size such as 16GB, not {limit!r}") from None
         # A draft that fails is thrown away, so it needs no log, and is written once at the end.
         db.execute("set enable_progress_bar = false; set checkpoint_threshold = '1TB'")
-        options = "(storage_version 'v1.4.0', recovery_mode 'no_wal_writes')" if database else ""
+        options = "(recovery_mode 'no_wal_writes')" if database else ""
         db.execute(f"attach {sql_text(database or ':memory:')} as benchhouse {options}")
         db.execute("use benchhouse; detach memory; create schema if not exists internal")
         yield db

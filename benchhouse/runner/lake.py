@@ -1,7 +1,7 @@
 """The lake as the models see it, which is without the runs that are set aside."""
 
 import hashlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ import msgspec
 from benchhouse.runner.outcome import SetAside
 from benchhouse_ingest.lake.manifest import Manifest
 from benchhouse_ingest.lake.schema import all_datasets, sql_columns
-from benchhouse_ingest.lake.views import _create_table, create_view
+from benchhouse_ingest.lake.views import create_view
+from benchhouse_ingest.sql import sql_text
 
 
 class Contents(NamedTuple):
@@ -92,3 +93,11 @@ class Lake(NamedTuple):
 
 def _version(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
+
+
+def _create_table(
+    db: duckdb.DuckDBPyConnection, name: str, columns: dict[str, str], rows: Iterable[tuple[object, ...]]
+) -> None:
+    objects = msgspec.json.encode([dict(zip(columns, row, strict=True)) for row in rows]).decode()
+    shape = sql_text(msgspec.json.encode([columns]).decode())
+    db.execute(f"create table lake.{name} as select unnest(from_json({sql_text(objects)}, {shape}), max_depth := 2)")

@@ -10,7 +10,7 @@ from typing import Literal
 import msgspec
 import platformdirs
 
-from benchhouse import project
+from benchhouse import dbt_project
 from benchhouse_ingest.lake.schema import all_datasets, sql_columns
 from benchhouse_ingest.outcome import Progress
 
@@ -27,12 +27,14 @@ class Model(msgspec.Struct):
     refs: list[str]  # models, and datasets as lake.NAME
     inputs: list[str]  # the same, with each ephemeral model replaced by what it reads
     rows_from: list[str]  # while all of these are empty, so is the model. With none, it is always run
+    watched: list[str]  # while none of these changes, nor does the model
+    by_run: bool  # see changed_runs.py
     comments: str  # SQL
     columns: dict[str, str] = {}  # with their types
 
     @property
     def relation(self) -> str:
-        return f"benchhouse.{self.schema}.{self.name}"
+        return f'"benchhouse"."{self.schema}"."{self.name}"'
 
 
 class DataTest(msgspec.Struct):
@@ -40,7 +42,11 @@ class DataTest(msgspec.Struct):
     model: str
     code: str  # selects the rows that fail
     inputs: list[str]
+    by_run: bool
     fault: str  # in words, what a run does that fails it
+
+
+Step = Model | DataTest
 
 
 class Plan(msgspec.Struct):
@@ -50,6 +56,17 @@ class Plan(msgspec.Struct):
 
     def tables(self) -> list[Model]:
         return [model for model in self.models.values() if model.kind != "ephemeral"]
+
+    def relation(self, name: str) -> str:
+        """Of a model or a source, as it stands in compiled SQL."""
+        return self.models[name].relation if name in self.models else f'"lake"."main"."{name.removeprefix("lake.")}"'
+
+    def run_column(self, name: str) -> str | None:
+        """The column of a model or a source that says which run a row belongs to."""
+        if name in self.models:
+            return next((own for own in ("run_id", "record_id", "entry_id") if own in self.models[name].columns), None)
+        dataset = all_datasets().get(name.removeprefix("lake."))
+        return "entry_id" if dataset and "entry_id" in sql_columns(dataset) else None
 
     def leading_to(self, names: Iterable[str]) -> "Plan":
         """The part that these models need, with its tests."""
@@ -65,14 +82,16 @@ def plan_key(files: dict[str, bytes]) -> str:
     """Changes with all that a plan is made from: the models, the lake's columns, and the code that compiles it."""
     columns = {name: sql_columns(row) for name, row in all_datasets().items()}
     code = [Path(__file__).with_name(name).read_bytes() for name in ("plan.py", "compile.py")]
-    return hashlib.sha256(msgspec.json.encode((project.digest(files), columns, code), order="sorted")).hexdigest()[:24]
+    return hashlib.sha256(msgspec.json.encode((dbt_project.digest(files), columns, code), order="sorted")).hexdigest()[
+        :24
+    ]
 
 
 def load_plan(progress: Progress = lambda *_: None) -> Plan:
-    files = project.own_files()
+    files = dbt_project.own_files()
     key = plan_key(files)
     cached = platformdirs.user_cache_path("benchhouse") / "plans" / f"{key}.json"
-    for path in (project.bundled_folder() / PLAN_NAME, cached):
+    for path in (dbt_project.bundled_folder() / PLAN_NAME, cached):
         with suppress(OSError, msgspec.DecodeError):
             plan = msgspec.json.decode(path.read_bytes(), type=Plan)
             if plan.key == key:

@@ -8,7 +8,8 @@ import duckdb
 from benchhouse.runner.lake import Lake
 from benchhouse.runner.outcome import Made, SetAside
 from benchhouse.runner.plan import DataTest, Plan
-from benchhouse.runner.run import StepError, run_plan
+from benchhouse.runner.run import run_plan
+from benchhouse.runner.steps import StepError
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.outcome import Progress
 
@@ -43,7 +44,7 @@ def _culprits(db: duckdb.DuckDBPyConnection, plan: Plan, lake: Lake, error: Step
     lake.start(db)
     lake.show(db, ["lake.entries"])
     entries = db.sql("select record_id, file, location from lake.entries order by file, position").fetchall()
-    runs = [SetAside(*entry, fault) for entry in entries]
+    runs = [SetAside(record_id, file, location, fault) for record_id, file, location in entries]
     if named := [run for run in runs if run.record_id in error.run_ids]:
         return named
     by_file: dict[str, list[SetAside]] = defaultdict(list)

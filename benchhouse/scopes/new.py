@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchhouse.output.wording import count_of
 from benchhouse.scopes.checkout import changed_files, current_commit
 from benchhouse.scopes.json_file import appending_to, read_index
-from benchhouse.summary import count_of
 
 TIME_FORMAT = "%d/%m/%Y %H:%M:%S-UTC"
 # The scripts that build and run experiments look here, wherever the index is.

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from benchhouse_ingest.labels import checked_label
 from benchhouse_ingest.lake.manifest import Label, Manifest, Source, clear_leftovers, load_manifest, save_manifest
-from benchhouse_ingest.listing import SourceListing
 from benchhouse_ingest.outcome import Ingested, Progress, Workers
-from benchhouse_ingest.pool import FILES_WORTH_A_POOL, warm_up
-from benchhouse_ingest.sources import check_revisions, fetch_sources, is_missing, list_sources, new_source
+from benchhouse_ingest.parsing.labels import checked_label
+from benchhouse_ingest.reading.pool import FILES_WORTH_A_POOL, warm_up
+from benchhouse_ingest.sources.given import check_revisions, fetch_sources, is_missing, list_sources, new_source
+from benchhouse_ingest.sources.listing import SourceListing
 
 
 def ingest(
@@ -51,7 +51,9 @@ def ingest(
                 manifest.ingest_number += 1
                 save_manifest(lake, manifest)
         else:
-            from benchhouse_ingest.update import update  # Arrow and DuckDB load only when there is work for them
+            from benchhouse_ingest.updating.update import (
+                update,  # Arrow and DuckDB load only when there is work for them
+            )
 
             result = update(lake, manifest, sources, listing, key, restore=restore, workers=workers, progress=progress)
     result.missing_sources = missing

@@ -5,13 +5,14 @@ select
     architecture,
     physical_cores,
     logical_cores,
-    {{ finite('nullif(max_freq_mhz, 0)') }} as max_frequency_mhz,
+    {{ finite('mentions.max_frequency_mhz') }} as max_frequency_mhz,
     memory_bytes,
     gpu_names,
-    {{ whole(mib_to_bytes('list_sum(gpu_memory_mib)')) }} as gpu_memory_bytes
-from {{ ref('int_machines') }}
+    {{ whole('mentions.gpu_memory_bytes') }} as gpu_memory_bytes
+from {{ ref('int_machine_mentions') }} as mentions
 -- The memory that a system reports varies a little from boot to boot.
-qualify row_number()
-        over (partition by machine_id order by memory_bytes desc, max_freq_mhz desc, gpu_memory_mib, architecture)
-    = 1
+qualify 1 = row_number() over (
+        partition by machine_id
+        order by memory_bytes desc, mentions.max_frequency_mhz desc, mentions.gpu_memory_bytes asc, architecture asc
+    )
 order by machine_id

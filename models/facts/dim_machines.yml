@@ -6,6 +6,8 @@ models:
       - unique_grain: {arguments: {columns: [machine_id]}}
     columns:
       - name: machine_id
+        data_tests:
+          - not_null
         description: A hash of the processor, its cores and the GPUs.
       - name: name
         description: The processor and the GPUs. It is the hardware of runs that name none themselves.

@@ -6,6 +6,8 @@ models:
       - unique_grain: {arguments: {columns: [run_id]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
         description: A hash of the format and of what identifies the run. It is the same wherever the files lie.
       - name: format
         description: The format that the run was read from.
@@ -16,6 +18,8 @@ models:
       - name: source_revision
         description: The commit of a source that has versions, as of the last ingest.
       - name: status
+        data_tests:
+          - accepted_values: {arguments: {values: [ok, failed, invalid]}}
         description: >-
           `ok`, `failed` (no result) or `invalid` (the tool says that the result does not count).
       - name: error
@@ -47,12 +51,16 @@ models:
       - name: scope_id
         description: The experiment scope that the run lies under or is labelled with.
       - name: machine_id
+        data_tests:
+          - relationships: {arguments: {to: "ref('dim_machines')", field: machine_id}}
         description: "{{ doc('machine_id') }}"
       - name: commit_hash
         description: "{{ doc('commit_hash') }}"
       - name: tool_version
         description: The version or commit of the tool that measured.
       - name: series_id
+        data_tests:
+          - not_null
         description: "{{ doc('series_id') }}"
       - name: series_position
         description: The run's position in its series. 1 is the oldest.

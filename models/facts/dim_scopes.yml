@@ -6,6 +6,8 @@ models:
       - unique_grain: {arguments: {columns: [scope_id]}}
     columns:
       - name: scope_id
+        data_tests:
+          - not_null
         description: The scope's id in its index.
       - name: created_at
         description: When the scope was made, in UTC.
@@ -20,6 +22,8 @@ models:
       - name: tag
         description: Free text.
       - name: machine_id
+        data_tests:
+          - relationships: {arguments: {to: "ref('dim_machines')", field: machine_id}}
         description: "{{ doc('machine_id') }}"
       - name: machine_index
         description: The machine's position in the machine_index.json beside the scope index.

@@ -7,6 +7,9 @@ models:
       - unique_grain: {arguments: {columns: [run_id, test, size_bytes]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: test
         description: The kind of access, such as `Sequential 64-bit reads`, or of transfer, such as `all_reduce`.

@@ -6,10 +6,17 @@ models:
       - unique_grain: {arguments: {columns: [run_id, phase]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: phase
+        data_tests:
+          - not_null
         description: "{{ doc('phase') }}"
       - name: phase_role
+        data_tests:
+          - accepted_values: {arguments: {values: [work, setup, overlap]}}
         description: "{{ doc('phase_role') }}"
       - name: cpu_energy_wh
         description: The processor's energy, as reported.
@@ -20,6 +27,8 @@ models:
       - name: total_energy_wh
         description: All energy within the boundary, as reported.
       - name: boundary
+        data_tests:
+          - accepted_values: {arguments: {values: [gpu, components, wall]}}
         description: "{{ doc('boundary') }}"
       - name: queries
         description: How many queries this energy covers. 1 for a figure per request.
@@ -46,6 +55,8 @@ models:
       - name: workload
         description: "{{ doc('workload') }}"
       - name: power_run_id
+        data_tests:
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: >-
           The power log whose readings between this run's start and end gave the energy; the first, if each GPU has its
           own. That log's row holds this energy too. NULL where the run measured its own.

@@ -5,6 +5,9 @@ models:
       - unique_grain: {arguments: {columns: [run_id, device, sample_number]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: device
         description: The GPU's index or, where the log has none, its position in each poll, from 0.

@@ -6,6 +6,9 @@ models:
       - unique_grain: {arguments: {columns: [run_id, start_layer, end_layer, submesh, sharding_config, module]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: start_layer
         description: "{{ doc('start_layer') }}"

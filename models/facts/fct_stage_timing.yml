@@ -7,8 +7,13 @@ models:
       - unique_grain: {arguments: {columns: [run_id, stage, rank, operator, start_layer, end_layer, submesh, sharding_config]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: origin
+        data_tests:
+          - accepted_values: {arguments: {values: [measured, predicted, profiled]}}
         description: >-
           `measured`, `predicted` or `profiled`. Alpa's profiles may be estimates; its files do not say.
       - name: stage

@@ -7,10 +7,17 @@ models:
       - unique_grain: {arguments: {columns: [run_id, phase]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: phase
+        data_tests:
+          - not_null
         description: "{{ doc('phase') }}"
       - name: phase_role
+        data_tests:
+          - accepted_values: {arguments: {values: [work, setup, overlap]}}
         description: "{{ doc('phase_role') }}"
       - name: tokens_per_s
         description: "{{ doc('tokens_per_s') }}"

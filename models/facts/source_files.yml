@@ -13,6 +13,8 @@ models:
       - name: format
         description: The format that the file was recognised as. NULL if none.
       - name: status
+        data_tests:
+          - accepted_values: {arguments: {values: [read, skipped, rejected]}}
         description: >-
           `read`, `skipped` (no result of a known tool) or `rejected` (broken).
       - name: message

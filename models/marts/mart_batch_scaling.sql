@@ -1,7 +1,8 @@
+{{ config(meta={'looks_up': ['int_memory_speeds', 'int_runs', 'int_speeds']}) }}
 {# The settings that change with the batch, and so do not split a sweep. #}
 {% set chunk_settings = ['batch_size', 'n_batch', 'n_ubatch'] %}
 {% set parallel_settings = ['batch_size', 'concurrency', 'num_prompts', 'tag', 'label'] %}
--- llama.cpp's logs do not give the size of a model's file, but llama-bench does.
+-- A run that does not give the size of its model's file takes it from others that do.
 with sizes as (
     select
         runs.model_key,
@@ -24,22 +25,15 @@ measured as (
         runs.settings,
         (runs.config_name, runs.devices, runs.micro_batches, runs.labels::varchar) as labels,
         coalesce(speeds.model_size_bytes, sizes.model_size_bytes) as model_size_bytes,
-        case runs.format
-            when 'llama_cpp_log' then runs.batch_size
-            -- The smaller of the two is what the hardware is given at once.
-            when 'llama_bench' then least(
-                    try_cast(runs.settings ->> 'n_batch' as bigint), try_cast(runs.settings ->> 'n_ubatch' as bigint)
-                )
-        end as chunk,
-        if(runs.format in ('llama_cpp_log', 'llama_bench'), 1, coalesce(speeds.concurrency, runs.batch_size))
-            as sequences,
-        -- llama-bench asks for 99 layers on a GPU even where it was built without one.
+        speeds.prompt_chunk as chunk,
+        coalesce(speeds.sequences, speeds.concurrency, runs.batch_size) as sequences,
+        -- A tool may ask for layers on a GPU even where it was built without one.
         try_cast(runs.settings ->> 'n_gpu_layers' as bigint) as gpu_layers,
         coalesce(gpu_layers != 0, true) and coalesce(
             not regexp_full_match(runs.settings ->> 'backends', '(?i)(cpu|blas|[ ,])*'),
             (runs.settings ->> 'device') != 'cpu',
             gpu_layers > 0,
-            runs.format != 'llama_cpp_log'
+            speeds.is_on_cpu_by_default is not true
         ) as may_use_gpu
     from {{ ref('mart_throughput_ranking') }} as ranking
     inner join {{ ref('int_runs') }} as runs on ranking.run_id = runs.run_id
@@ -68,16 +62,18 @@ points as (
 ),
 
 -- A machine is known by its name, or else by the folder that holds its results.
+named_memories as (
+    select
+        *,
+        unnest([hardware_key, '? ' || machine_place]) as machine
+    from {{ ref('int_memory_speeds') }}
+),
+
 memories as (
     select
         machine,
         arg_max(memory_bytes_per_s, (ordered_at, run_id)) as memory_bytes_per_s
-    from (
-        select
-            *,
-            unnest([hardware_key, '? ' || machine_place]) as machine
-        from {{ ref('int_memory_speeds') }}
-    ) as names
+    from named_memories
     group by machine
 ),
 

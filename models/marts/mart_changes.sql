@@ -1,3 +1,4 @@
+{{ config(meta={'looks_up': ['int_runs']}) }}
 with pairs as (
     select
         measures.* exclude (value, repeats, relative_stdev),
@@ -51,14 +52,18 @@ setups as (
     group by all
 ),
 
+differing as (
+    {{ differing_settings('setups') }}
+),
+
 differences as (
     select
         setups.series_id,
         setups.phase,
         setups.workload,
-        found.differs_by
-    from ({{ differing_settings('setups') }}) as found
-    inner join setups on found.run_id = setups.run_id and found.comparison_group = setups.comparison_group
+        differing.differs_by
+    from differing
+    inner join setups on differing.run_id = setups.run_id and differing.comparison_group = setups.comparison_group
 ),
 
 described as (

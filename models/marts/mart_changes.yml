@@ -22,6 +22,8 @@ models:
       - name: metric
         description: What is compared. The name ends in the unit of base_value and new_value.
       - name: verdict
+        data_tests:
+          - accepted_values: {arguments: {values: [regression, improvement, unchanged, inconclusive]}}
         description: >-
           `regression` or `improvement`: the change is 2% or more, and its interval excludes 0. `unchanged`: it is under
           2% and its interval lies within 10%, or the values are equal. `inconclusive`: anything else, such as one
@@ -61,8 +63,13 @@ models:
       - name: place
         description: "{{ doc('place') }}"
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: base_run_id
+        data_tests:
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: The earlier run.
       - name: series_id
         description: "{{ doc('series_id') }}"

@@ -1,3 +1,4 @@
+{{ config(meta={'looks_up': ['int_runs']}) }}
 with points as (
     select
         *,

@@ -25,6 +25,8 @@ models:
           True unless another setup is as good on speed, latency and energy, and better on one of them. An unknown
           latency counts as the worst.
       - name: dominated_by_run_id
+        data_tests:
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: >-
           Of the setups on the frontier that beat this one, the run with the least energy. NULL on the frontier.
       - name: dominated_by
@@ -60,6 +62,9 @@ models:
       - name: place
         description: "{{ doc('place') }}"
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"

@@ -21,6 +21,9 @@ models:
       - name: total_wh_per_1000_queries
         description: The same for all energy within the boundary.
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
 
 unit_tests:

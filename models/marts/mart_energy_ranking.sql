@@ -1,3 +1,4 @@
+{{ config(meta={'looks_up': ['int_flags', 'int_measures', 'int_runs', 'int_speeds']}) }}
 with candidates as (
     select * from {{ ref('int_energy_candidates') }}
     where unranked_reason is null
@@ -50,7 +51,7 @@ select
     ranked.model,
     ranked.hardware,
     differences.differs_by,
-    -- AI Energy Score cuts the range of a group into five equal bands. With no range there are no bands.
+    -- Stars cut the range of a group into five equal bands. With no range there are no bands.
     case
         when ranked.is_energy_score
             and ranked.ranked_by = 'gpu_wh_per_1000_queries'

@@ -1,29 +1,29 @@
+{{ config(meta={'looks_up': ['int_files', 'int_runs']}) }}
 with findings as (
-    {{ staged('findings', {
-        'run_id': 'varchar', 'check_name': 'varchar', 'severity': 'varchar', 'message': 'varchar',
-        'reported_value': 'double', 'corrected_value': 'double',
-    }) }}
-    {%- for model in ['find_run_doubts', 'find_odd_values', 'find_energy_doubts'] %}
-        union all by name
-        select * from {{ ref(model) }}
-    {%- endfor %}
+    select
+        findings.run_id,
+        runs.model,
+        runs.hardware,
+        runs.source_path,
+        findings.check_name,
+        findings.severity,
+        findings.message,
+        findings.reported_value,
+        findings.corrected_value
+    from {{ ref('int_findings') }} as findings
+    inner join {{ ref('int_runs') }} as runs on findings.run_id = runs.run_id
+
+    union all by name
+
+    select
+        set_aside.run_id,
+        {{ relative_path('set_aside.location', 'files.source') }} as source_path,
+        'set_aside' as check_name,
+        'error' as severity,
+        'the run is in no other table, as ' || set_aside.fault || '; correct its file, or forget it' as message
+    from {{ ref('stg_lake__set_aside') }} as set_aside
+    inner join {{ ref('int_files') }} as files on set_aside.file = files.location
 )
 
-select distinct
-    findings.run_id,
-    runs.model,
-    runs.hardware,
-    runs.source_path,
-    findings.check_name,
-    findings.severity,
-    findings.message,
-    {{ finite('findings.reported_value') }} as reported_value,
-    {{ finite('findings.corrected_value') }} as corrected_value
-from findings
-inner join {{ ref('int_runs') }} as runs on findings.run_id = runs.run_id
-order by
-    list_position(['error', 'warning', 'info'], findings.severity),
-    findings.check_name,
-    runs.source_path,
-    findings.run_id,
-    findings.message
+select * from findings
+order by list_position(['error', 'warning', 'info'], severity), check_name, source_path, run_id, message

@@ -6,6 +6,9 @@ models:
       - unique_grain: {arguments: {columns: [run_id, check_name, message]}}
     columns:
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}, config: {where: "check_name != 'set_aside'"}}
         description: "{{ doc('run_id') }}"
       - name: model
         description: "{{ doc('model') }}"
@@ -16,6 +19,8 @@ models:
       - name: check_name
         description: The kind of doubt.
       - name: severity
+        data_tests:
+          - accepted_values: {arguments: {values: [error, warning, info]}}
         description: >-
           `error` (a number cannot be right), `warning` (it may mislead) or `info` (something was assumed).
       - name: message

@@ -1,3 +1,4 @@
+{{ config(meta={'looks_up': ['int_runs']}) }}
 with problems as (
     select
         * exclude (micro_batches, candidates),

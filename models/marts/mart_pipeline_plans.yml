@@ -48,6 +48,9 @@ models:
       - name: is_micro_batches_assumed
         description: True without the label `micro_batches`.
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: "{{ doc('run_id') }}"
 
 unit_tests:

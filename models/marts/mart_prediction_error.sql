@@ -1,10 +1,6 @@
+{{ config(meta={'looks_up': ['int_flags', 'int_runs']}) }}
 with predictions as (
-    {{ staged('predictions', {
-        'run_id': 'varchar', 'measured_run_id': 'varchar', 'study': 'varchar', 'predictor': 'varchar',
-        'model_family': 'varchar', 'config_name': 'varchar', 'metric': 'varchar', 'actual': 'double',
-        'predicted': 'double', 'predicted_normal_bytes': 'double', 'predicted_reserved_bytes': 'double',
-        'predicted_max_bytes': 'double', 'memory_stage': 'bigint', 'is_unit_assumed': 'boolean',
-    }) }}
+    select * from {{ ref('int_predictions') }}
 ),
 
 runs as (

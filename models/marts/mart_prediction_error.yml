@@ -45,6 +45,11 @@ models:
       - name: source_path
         description: The prediction's file, relative to the folder that was given.
       - name: run_id
+        data_tests:
+          - not_null
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: The run that holds the prediction.
       - name: measured_run_id
+        data_tests:
+          - relationships: {arguments: {to: "ref('dim_runs')", field: run_id}}
         description: The run that holds the measurement. NULL if there is none, or one file holds both.

@@ -1,3 +1,4 @@
+{{ config(meta={'looks_up': ['int_flags', 'int_measures', 'int_runs']}) }}
 with candidates as (
     select * from {{ ref('int_throughput_candidates') }}
     where unranked_reason is null

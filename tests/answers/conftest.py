@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchhouse.cli import main
+from benchhouse.cli.app import main
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 from scipy import stats
 
-from benchhouse.comparison.verdicts import statistics
+from benchhouse.answers.compare.verdicts import statistics
 from support import ROOT
 
 

@@ -165,6 +165,6 @@ def test_a_stream_that_is_appended_to_keeps_what_it_holds(tmp_path):
 
 
 def test_the_command_line_starts_without_slow_libraries():
-    code = "import sys, benchhouse.output, benchhouse.cli as cli; cli.create_app(); print(*sys.modules)"
+    code = "import sys, benchhouse.output, benchhouse.cli.app as cli; cli.create_app(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"altair", "vl_convert", "jinja2", "pyarrow", "duckdb"} & set(loaded)

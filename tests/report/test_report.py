@@ -8,11 +8,11 @@ import duckdb
 import jsonschema
 import pytest
 
-from benchhouse.database import open_database
 from benchhouse.report import filling
 from benchhouse.report.drawing import specification
 from benchhouse.report.sections import SECTIONS
 from benchhouse.report.writing import write_report
+from benchhouse.warehouse.database import open_database
 from support import ROOT, cli, write
 from support.report_files import NAMES, serving_sweeps
 from support.results import energy_run, llama_log

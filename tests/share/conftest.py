@@ -30,10 +30,10 @@ def run(monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """The tables of the examples, from three sources. Tests must not change them."""
+    """The tables of the examples, from four sources. Tests must not change them."""
     tables = Tables(tmp_path_factory.mktemp("built"))
-    ingest(tables.warehouse.lake, [str(ROOT / "examples/energy")], {"team": "green"})
-    return tables.build(*(ROOT / "examples" / name for name in ("stages", "scopes")))
+    ingest(tables.warehouse.lake, [str(ROOT / "examples/optimum")], {"team": "green"})
+    return tables.build(*(ROOT / "examples" / name for name in ("aceso", "alpa", "experiment_scopes")))
 
 
 @pytest.fixture

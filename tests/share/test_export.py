@@ -125,10 +125,13 @@ def test_a_full_disk_leaves_the_last_export_whole(run, built, tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("flags", "condition"),
     [
-        (["--source", ROOT / "examples/stages"], "source_name = 'stages'"),
-        (["--source", "scopes", "--source", "stages/alpa/"], "source_name = 'scopes' or source_path ^@ 'alpa/'"),
-        (["--label", "Team=green"], "source_name = 'energy'"),
-        (["--label", "team=green", "--label", "hardware=a100"], "source_name = 'energy' and hardware = 'a100'"),
+        (["--source", ROOT / "examples/aceso"], "source_name = 'aceso'"),
+        (
+            ["--source", "experiment_scopes", "--source", "aceso/logs/"],
+            "source_name = 'experiment_scopes' or source_path ^@ 'logs/'",
+        ),
+        (["--label", "Team=green"], "source_name = 'optimum'"),
+        (["--label", "team=green", "--label", "hardware=a100"], "source_name = 'optimum' and hardware = 'a100'"),
         (["-l", "hardware=a100", "-l", "hardware=rtx4090"], "hardware in ('a100', 'rtx4090')"),
     ],
 )
@@ -154,7 +157,7 @@ def test_narrowing_lets_no_other_run_out(run, built, tmp_path, flags, condition)
         (["--table", "typo"], 1, "no table typo"),
         (["--source", "sta"], 1, "no run matches --source sta"),
         (["--label", "team=it's"], 1, "no run matches --label"),
-        (["--label", "team=green", "--source", "stages"], 1, "at once"),
+        (["--label", "team=green", "--source", "aceso"], 1, "at once"),
         (["--label", "team"], 2, "KEY=VALUE"),
         (["--label", "team=green", "--table", "source_files"], 1, "cannot narrow"),
         (["--as", "aceso", "--table", "dim_runs"], 2, "does not go with"),

@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from benchhouse_ingest import limits
 from benchhouse_ingest.errors import BenchhouseError
-from benchhouse_ingest.forget import forget
+from benchhouse_ingest.files import limits
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest
-from benchhouse_ingest.remote.selection import RemoteFile, choose
+from benchhouse_ingest.sources.remote.selection import RemoteFile, choose
+from benchhouse_ingest.updating.forget import forget
 from share.readers_of_exports import contents
 from share.stand_in_hub import Dropped, Refusal
 from support import ROOT, cli, write
@@ -33,7 +33,11 @@ def timings(seconds):
 
 
 def example_files():
-    files = contents(ROOT / "examples/energy") | contents(ROOT / "examples/stages")
+    files = {
+        f"{tool}/{name}": data
+        for tool in ("aceso", "alpa", "codecarbon", "ml_energy", "optimum")
+        for name, data in contents(ROOT / "examples" / tool).items()
+    }
     return files | {"odd name #1 [a]*?%20é/Run01.csv.gz": gzip.compress(timings(1).encode(), mtime=0)}
 
 

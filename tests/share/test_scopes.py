@@ -111,7 +111,7 @@ def test_an_index_saved_by_an_editor_or_linked_stays_whole(new, checkout):
 
 
 def test_twenty_at_once_lose_nothing(checkout):
-    code = f"import cpuinfo, benchhouse.cli as c; cpuinfo.get_cpu_info = lambda: {{'brand_raw': {CPU!r}}}; c.main()"
+    code = f"import cpuinfo, benchhouse.cli.app as c; cpuinfo.get_cpu_info = lambda: {{'brand_raw': {CPU!r}}}; c.main()"
     command = [sys.executable, "-c", code, "scope", "new", "-c"]
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(20)]
     printed = {process.communicate()[0].strip() for process in processes}
@@ -123,7 +123,7 @@ def test_twenty_at_once_lose_nothing(checkout):
 @pytest.mark.parametrize("step", ["shutil.copymode", "os.replace"])
 def test_a_run_killed_while_writing_loses_and_blocks_nothing(new, step):
     first = new()
-    code = f"import os, shutil, benchhouse.cli as c; {step} = lambda *_: os.kill(os.getpid(), 9); c.main()"
+    code = f"import os, shutil, benchhouse.cli.app as c; {step} = lambda *_: os.kill(os.getpid(), 9); c.main()"
     assert subprocess.run([sys.executable, "-c", code, "scope", "new"]).returncode == -signal.SIGKILL
     assert list(load(INDEX)) == [first]
     second = subprocess.check_output([*COMMAND, "scope", "new"], text=True).strip()

@@ -1,6 +1,6 @@
 """What the readers make of one file, without a warehouse."""
 
-from benchhouse_ingest.preview import preview
+from benchhouse_ingest.reading.preview import preview
 from support import write
 
 

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 
-from benchhouse.cli import main
+from benchhouse.cli.app import main
 
 what, detail = sys.argv.pop(1), sys.argv.pop(1)
 changes = 0

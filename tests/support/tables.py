@@ -2,12 +2,10 @@
 
 from pathlib import Path
 
-import duckdb
-
-from benchhouse.tables import refresh_tables
-from benchhouse.warehouse import Warehouse
+from benchhouse.building.refresh import refresh_tables
+from benchhouse.warehouse.database import open_database
+from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.ingest import ingest
-from benchhouse_ingest.lake.views import sql_text
 
 
 class Tables:
@@ -28,8 +26,7 @@ class Tables:
         return self
 
     def rows(self, query, *parameters):
-        with duckdb.connect() as db:
-            db.execute(f"attach {sql_text(self.warehouse.database)} as benchhouse (read_only); use benchhouse")
+        with open_database(self.warehouse) as db:
             result = db.execute(query, parameters)
             names = [column[0] for column in result.description]
             return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
@@ -45,11 +42,15 @@ class Tables:
         (only,) = self.column(query, *parameters)
         return only
 
-    def everything(self):
-        """Every public table as text, to compare two warehouses. Sums may differ in their last digits."""
+    def everything(self, schemas=("main",)):
+        """Every table as text, to compare two warehouses. Sums may differ in their last digits."""
 
         def text(row):
-            return str([f"{value:.10g}" if isinstance(value, float) else value for value in row.values()])
+            return str([f"{value:.10g}" if isinstance(value, float) else value for value in row])
 
-        names = self.column("select table_name from duckdb_tables() where schema_name = 'main'")
-        return {name: sorted(map(text, self.rows(f"from {name}"))) for name in names}
+        with open_database(self.warehouse) as db:
+            names = db.execute("select schema_name, table_name from duckdb_tables() where schema_name in ?", [schemas])
+            return {
+                name: sorted(map(text, db.execute(f"from {schema}.{name}").fetchall()))
+                for schema, name in names.fetchall()
+            }

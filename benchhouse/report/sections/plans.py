@@ -92,7 +92,7 @@ def _draw(group: Group) -> Iterator[Figure]:
 SECTION = Section(
     "plans",
     "Pipeline plans",
-    "The fastest split of layers over devices that an Alpa profile allows within its memory. These are worked out "
+    "The fastest split of layers over devices that a profile allows within its memory. These are worked out "
     "from the profile, and were not run. The labels devices and micro_batches replace what is assumed.",
     [
         View(

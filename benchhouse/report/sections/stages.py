@@ -1,4 +1,4 @@
-"""Time per stage: of a pipeline that ran or was predicted, of Alpa's candidates, and of a scope's operators."""
+"""Time per stage: of a pipeline that ran or was predicted, of a profile's candidates, and of a scope's operators."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,9 @@ _PIPELINE_COLUMNS = {
 # A measured run is shown beside its prediction.
 _PIPELINES = """
     with stages as (from fct_stage_timing where stage is not null and start_layer is null),
-    pairs as (select distinct run_id, measured_run_id from mart_prediction_error where measured_run_id is not null)
+    pairs as (select distinct run_id, measured_run_id from mart_prediction_error where measured_run_id is not null),
+    -- Tables that an earlier release built lack the trait.
+    traits as (from internal.int_runs union all by name select null::boolean as times_whole_iterations)
     select
         stages.*,
         memory_bytes / 2 ^ 30 as memory_gib,
@@ -29,18 +31,23 @@ _PIPELINES = """
         concat_ws('; ', coalesce(runs.config_name, runs.model), runs.hardware, runs.source_path) as title,
         count(distinct origin) over same_subject as origins,
         bool_or(origin = 'measured') over same_subject as was_measured,
-        runs.format like 'aceso%' as times_iterations,
+        traits.times_whole_iterations,
         max(stage) over same_subject as last_stage
     from stages
     left join pairs on stages.run_id = pairs.run_id
     inner join dim_runs as runs on runs.run_id = coalesce(pairs.measured_run_id, stages.run_id)
+    inner join traits on runs.run_id = traits.run_id
     window same_subject as (partition by runs.run_id)
 """
 
 
 def _draw_pipeline(group: Group) -> Iterator[Figure]:
     for column, title, axis in (
-        ("time_s", "Time per stage", "Time of one iteration (s)" if group.rows[0]["times_iterations"] else "Time (s)"),
+        (
+            "time_s",
+            "Time per stage",
+            "Time of one iteration (s)" if group.rows[0]["times_whole_iterations"] else "Time (s)",
+        ),
         ("memory_gib", "Memory per stage", "Peak memory per device (GiB)"),
     ):
         known = [row for row in group.rows if row[column] is not None]
@@ -192,7 +199,7 @@ SECTION = Section(
             by="subject",
             priority="origins desc, was_measured desc, last_stage desc",
             heading="Pipeline stages",
-            intro="In Aceso's files each stage's time is that of a whole iteration: the slowest counts.",
+            intro="Where each stage's time is that of a whole iteration, the slowest counts.",
             open_panels=1,
         ),
         View(
@@ -202,7 +209,7 @@ SECTION = Section(
             columns=_CANDIDATE_COLUMNS,
             draw=_draw_candidates,
             by="run_id",
-            heading="Candidate stages that Alpa profiled",
+            heading="Candidate stages that were profiled",
             open_panels=1,
         ),
         View(

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from benchhouse_ingest.records import Int, Row
+from benchhouse_ingest.reader import Int, Row
 
 
 class SeenFile(Row):

@@ -24,7 +24,8 @@ from benchhouse_ingest.lake.manifest import (
     verify_parts,
 )
 from benchhouse_ingest.lake.schema import all_datasets
-from benchhouse_ingest.lake.views import create_view, scan, sql_text
+from benchhouse_ingest.lake.views import create_view, scan
+from benchhouse_ingest.sql import sql_text
 
 _ROW_GROUP_BYTES = 3 * 2**20
 _PART_ROWS = 500_000  # bounds what one replaced run makes us write again

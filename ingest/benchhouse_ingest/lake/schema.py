@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from msgspec import inspect
 
 from benchhouse_ingest.lake.ledger import LEDGER, Replaced
+from benchhouse_ingest.reader import Row, Run
 from benchhouse_ingest.readers import all_readers
-from benchhouse_ingest.records import Row, Run
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Row
+from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.reader import Row
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Row)

@@ -3,7 +3,7 @@
 import re
 
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.labels import label_key
+from benchhouse_ingest.parsing.labels import label_key
 
 _PARTS = re.compile(r"(\{[^{}]*\}|\*\*/?|\*|\?)")
 _WILDCARDS = {"**/": "(?:[^/]+/)*", "**": ".*", "*": "[^/]*", "?": "[^/]"}

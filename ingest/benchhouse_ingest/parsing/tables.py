@@ -11,11 +11,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 
-from benchhouse_ingest import limits
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files import limits
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import decimal_marks, looks_numeric, parse_number, whole
 from benchhouse_ingest.parsing.times import parse_time
-from benchhouse_ingest.raw_file import RawFile
 
 DELIMITERS = ",;\t|"
 # Not between digits, nor at the end: 1_3B is not 13B, and stdev_ is not stdev.

@@ -4,9 +4,9 @@ from typing import Any
 
 import yaml
 
-from benchhouse_ingest import limits
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.files import limits
+from benchhouse_ingest.files.raw_file import RawFile
 
 
 def parse_yaml(file: RawFile, *, all_text: bool = False) -> Any:

@@ -1,11 +1,11 @@
-"""One module per format. Each lists its `READERS`, and is found here by itself."""
+"""One folder per tool. Each lists its `READERS`, and is found here by itself."""
 
 import functools
 import hashlib
 import importlib
 import pkgutil
 
-from benchhouse_ingest.records import Reader
+from benchhouse_ingest.reader import Reader
 
 
 def all_readers() -> tuple[Reader, ...]:
@@ -14,8 +14,9 @@ def all_readers() -> tuple[Reader, ...]:
 
 @functools.cache
 def _discover() -> tuple[Reader, ...]:
-    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
-    readers = [reader for name in names for reader in importlib.import_module(f"{__name__}.{name}").READERS]
+    tools = [importlib.import_module(f"{__name__}.{module.name}").READERS for module in pkgutil.iter_modules(__path__)]
+    # The first to recognise a file reads it, so the order follows the formats' names, which never change.
+    readers = [reader for own in sorted(tools, key=lambda own: max(reader.format for reader in own)) for reader in own]
     return tuple(sorted(readers, key=lambda reader: not reader.is_asked_first))
 
 

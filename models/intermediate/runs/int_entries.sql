@@ -2,7 +2,6 @@
 with entries as (
     select
         entries.*,
-        runs.ended_at,
         files.is_present,
         files.source,
         files.source_name,
@@ -10,9 +9,8 @@ with entries as (
         {{ relative_path('entries.location', 'files.source') }} as source_path,
         files.source_name || if(source_path = '.', '', '/' || source_path) as named_path,
         {{ undated('named_path') }} as place
-    from {{ source('lake', 'entries') }} as entries
+    from {{ ref('stg_lake__entries') }} as entries
     inner join {{ ref('int_files') }} as files on entries.file = files.location
-    left join {{ source('lake', 'runs') }} as runs on entries.entry_id = runs.entry_id
 ),
 
 -- When a file moves, the runs that it held earlier move with it, and so stay in its series.
@@ -37,18 +35,18 @@ followed as (
     left join moves on entries.file = moves.file
 ),
 
+finished as (
+    select unfinished_id from entries
+    where unfinished_id is not null and not is_failed
+),
+
 counted as (
     select
         *,
         count(*) over (partition by place) as neighbours
     from followed
     -- A run that was moved or copied before it ended has not failed.
-    where not (
-            is_failed and (not is_present or stamp is not null) and record_id in (
-                select finished.unfinished_id from entries as finished
-                where finished.unfinished_id is not null and not finished.is_failed
-            )
-        )
+    where not (is_failed and (not is_present or stamp is not null) and record_id in (from finished))
 )
 
 select

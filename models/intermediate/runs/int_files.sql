@@ -1,15 +1,6 @@
 -- Every file seen, under the outermost folder that was given for it.
 with files as (
-    select * from {{ source('lake', 'files') }}
-),
-
-bases as (
-    select
-        if(is_file, {{ parent_folder('location') }}, rtrim(location, '/')) as folder,
-        bool_and(is_file) as holds_given_files,
-        max(revision) as revision
-    from {{ source('lake', 'sources') }}
-    group by folder
+    select * from {{ ref('stg_lake__files') }}
 ),
 
 -- A short name stands for the source where paths leave the warehouse. Different places never share one.
@@ -20,7 +11,7 @@ named_bases as (
             partition by {{ undated(base_name('folder')) }} order by {{ undated('folder') }}
         ) as namesake,
         {{ base_name('folder') }} || if(namesake > 1, ' (' || namesake || ')', '') as source_name
-    from bases
+    from {{ ref('stg_lake__sources') }}
 ),
 
 owners as (

@@ -1,5 +1,5 @@
--- One row per record and label. Deeper wins; in one folder, --label beats a path pattern, which beats `labels:`.
--- Among copies, the label given last wins.
+-- One row per record and label. The deeper folder wins, then the stronger rule. Among copies, the label given last.
+{{ config(meta={'by_run': true, 'looks_up': ['int_entries']}) }}
 with entries as (
     select
         entry_id,
@@ -10,24 +10,7 @@ with entries as (
 ),
 
 rules as (
-    select
-        rtrim(location, '/') as folder,
-        label_key,
-        label_value,
-        null as path_regex,
-        1000000 as strength,
-        ingest_number
-    from {{ source('lake', 'source_labels') }}
-    union all
-    select
-        {{ parent_folder('configs.file') }} as folder,
-        written.label_key,
-        written.label_value,
-        written.path_regex,
-        if(written.position > 0, 1000000 - written.position, 0) as strength,
-        configs.ingest_number
-    from {{ source('lake', 'label_rules') }} as written
-    inner join {{ source('lake', 'entries') }} as configs on written.entry_id = configs.entry_id
+    select * from {{ ref('stg_lake__labels') }}
 ),
 
 offered as (

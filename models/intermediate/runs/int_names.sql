@@ -1,4 +1,5 @@
 -- For each run, its labels and the names that its files give, after aliases. A label overrides the file.
+{{ config(meta={'by_run': true}) }}
 with entries as (
     select
         entry_id,
@@ -35,14 +36,7 @@ given as (
 ),
 
 rules as (
-    select
-        {{ parent_folder('configs.file') }} as folder,
-        aliases.label_key,
-        aliases.written,
-        aliases.alias,
-        configs.ingest_number
-    from {{ source('lake', 'aliases') }} as aliases
-    inner join {{ source('lake', 'entries') }} as configs on aliases.entry_id = configs.entry_id
+    select * from {{ ref('stg_lake__aliases') }}
 ),
 
 renamed as (

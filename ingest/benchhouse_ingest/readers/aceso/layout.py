@@ -2,7 +2,7 @@
 
 import re
 
-from benchhouse_ingest.records import Row
+from benchhouse_ingest.reader import Row
 
 _SIZE = r"(?:\d+x)?\d+(?:[_.]\d+)?[MBmb]|\d+layers"
 _SIZE_WORD = r"(?i:tiny|mini|small|base|medium|x*large|huge|x+l)"

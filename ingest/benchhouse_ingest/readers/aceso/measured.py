@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, column_key, has_columns
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, settings_json
 from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name, read_setup
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, settings_json
 
 _NAME = re.compile(r"(?:(?P<config>.*)_)?stage(?P<stage>\d{1,6})_rank(?P<rank>\d{1,6})\.\w+", re.I)
 _REQUIRED = ("global_batch_size", "time")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import astuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.tables import Table, has_columns
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Reader, Record, Row, Run, each_file, settings_json
+from benchhouse_ingest.reader import Reader, Record, Row, Run, each_file, settings_json
 
 _REQUIRED = ("op_name", "forward-compute", "backward-compute")
 _SIZES = ("input_size", "output_size", "weights", "activations", "fwd_reserved", "bwd_reserved")

@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 
 import msgspec
 
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import parse_json, typed
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Int, Reader, Record, Row, each_file
 from benchhouse_ingest.readers.aceso.layout import AcesoSetup, read_setup
-from benchhouse_ingest.records import Int, Reader, Record, Row, each_file
 
 
 class AcesoPlan(Row):

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 from msgspec.structs import astuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.tables import Table, has_columns
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name, read_setup
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _REQUIRED = ("stage-index", "time", "memory(total)")
 _STAGE = re.compile(r"(?:stage[-_ ]?)?(\d{1,6})", re.I)

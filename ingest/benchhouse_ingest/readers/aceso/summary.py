@@ -7,11 +7,11 @@ from typing import Literal
 from msgspec.structs import astuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, TableRow, column_key, has_columns
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.aceso.layout import AcesoSetup, model_name, size_name
-from benchhouse_ingest.records import Reader, Record, Row, Run, each_file, settings_json
 
 _NAME = re.compile(
     r"perf_model_(?P<metric>time|mem)_(?:(?P<setting>small|large|scale)_)?(?P<family>[A-Za-z0-9-]+(?:(?:_|\.(?=\d))[A-Za-z0-9-]+)*)",

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import decimal_marks, looks_numeric, parse_number, whole
 from benchhouse_ingest.parsing.tables import DELIMITERS, Table, cut_line_note, has_columns, split_rows
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _COLUMNS = ("data_size(MB)", "time(ms)")
 _COLLECTIVE_NAME = re.compile(

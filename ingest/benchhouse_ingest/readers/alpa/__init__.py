@@ -1,5 +1,8 @@
 """Alpa: the profiles from which it plans a pipeline, and the results of its benchmark scripts."""
 
-from benchhouse_ingest.readers.alpa import benchmark, profile
+import dataclasses
 
-READERS = [profile.READER, benchmark.READER]
+from benchhouse_ingest.readers.alpa import benchmark, profile
+from benchhouse_ingest.readers.alpa.shown import stage_tables
+
+READERS = [dataclasses.replace(profile.READER, shown=stage_tables), benchmark.READER]

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import decimal_marks, looks_numeric, parse_number, whole
 from benchhouse_ingest.parsing.tables import cut_line_note, split_rows
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.alpa.reprs import parse_repr
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _HINTS = (b"ModelConfig(", b"'tflops'", b"B\t", b"]\t[")
 _DELIMITERS = "\t;,|"

@@ -7,13 +7,13 @@ import struct
 from collections.abc import Iterator
 from typing import Any
 
-from benchhouse_ingest import limits
 from benchhouse_ingest.errors import ReadError
-from benchhouse_ingest.parsing.stamps import find_stamp
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.files import limits
+from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.parsing.times import find_stamp
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.alpa import unpickle
 from benchhouse_ingest.readers.alpa.unpickle import Object
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _MAGIC = b"\x93NUMPY"
 _OBJECT_ARRAY = re.compile(rb"'descr': *'\|O'")

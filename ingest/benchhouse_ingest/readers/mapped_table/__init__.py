@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 import msgspec
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import parse_number, whole
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.parsing.times import parse_date
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.mapped_table.cells import read_cells
-from benchhouse_ingest.readers.mapped_table.dates import parse_date
 from benchhouse_ingest.readers.mapped_table.mapping import CHOICES, Mapping, not_among
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
+
+_WHOLE_RUN = "run"  # the phase that staging gives a row with none
 
 
 class MappedRow(Row):
@@ -138,7 +140,8 @@ def _runs(file: RawFile, mapping: Mapping) -> list[_MappedRun]:
         if not (values := line.values()):
             empty.append(number)
             continue
-        run, part = line.run(), () if is_whole_run else line.part()[1:] if by_stage else line.part()[:1]
+        phase, *stage = line.part()
+        run, part = line.run(), () if is_whole_run else tuple(stage) if by_stage else (phase or _WHOLE_RUN,)
         setup = msgspec.msgpack.encode(run)
         if setup not in open_runs or part in open_runs[setup].parts:
             open_runs[setup] = _MappedRun(run)
@@ -165,7 +168,7 @@ def _read(file: RawFile) -> Iterator[Record]:
 READER = Reader(
     format="mapped_table",
     description="any CSV, TSV, JSON Lines or Parquet table that `tables:` in benchhouse.yml maps",
-    version=1,
+    version=2,
     rows=(MappedRow, MappedValue),
     recognises=lambda file: file.mappings is not None,
     read=each_file(_read),

@@ -4,11 +4,11 @@ import io
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from benchhouse_ingest import limits
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files import limits
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import json_objects
 from benchhouse_ingest.parsing.tables import DELIMITERS, Table, column_key, has_columns, split_rows
-from benchhouse_ingest.raw_file import RawFile
 from benchhouse_ingest.readers.mapped_table.mapping import not_among
 
 

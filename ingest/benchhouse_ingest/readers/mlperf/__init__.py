@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import astuple
 
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.reader import Reader, Record, Row, Run, settings_json
 from benchhouse_ingest.readers.mlperf.layout import Place, place_of
 from benchhouse_ingest.readers.mlperf.power import Detail, MlperfPower, read_detail, read_power
 from benchhouse_ingest.readers.mlperf.summary import BANNER, MlperfResult, read_summaries
 from benchhouse_ingest.readers.mlperf.system import SYSTEM_READER
-from benchhouse_ingest.records import Reader, Record, Row, Run, settings_json
 
 _SUMMARY, _POWER = "mlperf_log_summary.txt", "spl.txt"
 _LOG_NAME = re.compile(r"(.*)mlperf_log_(?:summary|detail)(.*)\.txt")  # LoadGen takes a prefix and a suffix

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import parse_number
 from benchhouse_ingest.parsing.tables import cut_line_note
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Row
+from benchhouse_ingest.reader import Row
 
 _STAMP = re.compile(r"(\d\d)-(\d\d)-(\d{4}) (\d\d:\d\d:\d\d(?:\.\d+)?)")
 # The log also holds home paths, so only these keys are looked at. A comma after the value shows that it is whole.

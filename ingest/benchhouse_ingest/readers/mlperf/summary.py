@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import parse_number, whole
 from benchhouse_ingest.parsing.tables import cut_line_note
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Int, Row
+from benchhouse_ingest.reader import Int, Row
 
 BANNER = re.compile(r"^\s*={8,}\s*^[ \t]*MLPerf Results Summary[ \t\r]*$", re.M)
 

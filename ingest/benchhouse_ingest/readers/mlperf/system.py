@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import astuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import parse_json
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Reader, Record, Row, each_file
+from benchhouse_ingest.reader import Reader, Record, Row, each_file
 
 _START = re.compile(rb'\s*\{.*"host_processor_model_name"\s*:', re.S)
 

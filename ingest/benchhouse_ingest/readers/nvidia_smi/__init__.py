@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.tables import TableRow
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.nvidia_smi.devices import device_numbers
 from benchhouse_ingest.readers.nvidia_smi.layout import open_log, recognises
-from benchhouse_ingest.records import Int, Reader, Record, Row, Run, each_file, settings_json
 
 
 class PowerTrace(Row):

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, has_columns, split_rows
-from benchhouse_ingest.raw_file import RawFile
 
 # The preferred reading first. Headers written by hand have no unit.
 _POWER = [f"power.draw{kind}{unit}" for kind in ("", ".average", ".instant") for unit in (" [W]", "")]

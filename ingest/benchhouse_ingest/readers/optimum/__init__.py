@@ -4,7 +4,8 @@ import functools
 import re
 from collections.abc import Iterator
 
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.reader import Reader, Record
 from benchhouse_ingest.readers.optimum.config import OptimumRun
 from benchhouse_ingest.readers.optimum.documents import Document, holds_documents, read_documents, read_hydra_config
 from benchhouse_ingest.readers.optimum.early import OptimumEarlyPhase
@@ -13,7 +14,6 @@ from benchhouse_ingest.readers.optimum.harness import HarnessReport
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
 from benchhouse_ingest.readers.optimum.run import Found, run_record
 from benchhouse_ingest.readers.optimum.tree import Place, place_in_tree
-from benchhouse_ingest.records import Reader, Record
 
 _HYDRA_CONFIGS = ("hydra_config.yaml", ".hydra/config.yaml")  # the first has its values filled in
 _LOGS = ("error.log", "benchmark.log", "cli.log", "experiment.log")  # the likeliest to hold the cause first

@@ -7,7 +7,7 @@ import msgspec
 
 from benchhouse_ingest.parsing.json_text import typed
 from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
-from benchhouse_ingest.records import Int, Row
+from benchhouse_ingest.reader import Int, Row
 
 _BACKEND_SETTINGS = frozenset(
     "torch_dtype dtype device_map no_weights quantization_scheme attn_implementation "

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import json_objects, parse_json
 from benchhouse_ingest.parsing.yaml_text import parse_yaml
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Row
 from benchhouse_ingest.readers.optimum.config import Config, is_config, plain_config, read_config
 from benchhouse_ingest.readers.optimum.early import is_early_table, read_early_phases
 from benchhouse_ingest.readers.optimum.flat import is_flat_json, is_flat_table, nested, table_documents
 from benchhouse_ingest.readers.optimum.harness import is_harness_file, read_harness_report
 from benchhouse_ingest.readers.optimum.report import is_report, plain_phases, read_phases
-from benchhouse_ingest.records import Row
 
 _PHASE = re.compile(rb'"(?:memory|latency|throughput|energy|efficiency)"\s*:\s*(?:null\s*[,}]|\{)')
 _UNIT = re.compile(rb'"unit"\s*:\s*"(?:s|ms|MB|kWh|Wh|J)"')

@@ -3,9 +3,9 @@
 import re
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.tables import Table, has_columns
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Row
+from benchhouse_ingest.reader import Row
 
 _OWN_COLUMNS = ("forward.latency(s)", "training.throughput(samples/s)")
 _PHASE = re.compile(r"\w+(?=\.\w+ ?\()")

@@ -2,8 +2,8 @@
 
 import re
 
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.privacy import without_private_parts
-from benchhouse_ingest.raw_file import RawFile
 
 _TAIL_CHARACTERS = 200_000
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import looks_numeric
 from benchhouse_ingest.parsing.tables import Table, TableRow, has_columns
-from benchhouse_ingest.raw_file import RawFile
 
 _OWN_KEY = re.compile(rb"(?:\w{1,40}\.){1,2}(?:(?:energy|latency|memory)\.unit|_target_)\b")
 _TEXT = re.compile(r"(?:config\.)?(?:environment\..*|(?:\w+\.)?(?:\w*name|model|version|device_ids|dataset_config))")

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import typed
-from benchhouse_ingest.raw_file import RawFile
-from benchhouse_ingest.records import Int, Row
+from benchhouse_ingest.reader import Int, Row
 
 _SCENARIO = "ai_energy_benchmarks"
 

@@ -7,7 +7,7 @@ import msgspec
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.parsing.json_text import typed
-from benchhouse_ingest.records import Int, Row
+from benchhouse_ingest.reader import Int, Row
 
 SECTIONS = frozenset(["memory", "latency", "throughput", "energy", "efficiency"])
 

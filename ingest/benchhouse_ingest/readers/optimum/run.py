@@ -6,14 +6,14 @@ from typing import Any
 from msgspec.structs import astuple
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.privacy import without_private_parts
-from benchhouse_ingest.raw_file import RawFile
+from benchhouse_ingest.reader import Record, Row, Run, settings_json
 from benchhouse_ingest.readers.optimum.config import Config, OptimumRun, read_config
 from benchhouse_ingest.readers.optimum.documents import Document
 from benchhouse_ingest.readers.optimum.failure import last_exception
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
 from benchhouse_ingest.readers.optimum.tree import Place, is_task
-from benchhouse_ingest.records import Record, Row, Run, settings_json
 
 _NO_CONFIG = read_config({})
 _KEY_FIELDS = 8  # fields that a row gains later must not change its run_id

@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import NamedTuple
 
-from benchhouse_ingest.parsing.stamps import STAMP, stamp_time
+from benchhouse_ingest.parsing.times import STAMP, stamp_time
 
 # Hydra's sweeps put a job's number below the date.
 _DATED_FOLDER = re.compile(rf"(?P<above>.*)/{STAMP}(?:/(?P<job>\d+))?")

@@ -1,0 +1,95 @@
+"""A comparison as rows: one for each pair, for each measurement on one side only, and for each failed run."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from benchhouse.answers.compare.matching import differences, match, what_differs
+from benchhouse.answers.compare.sides import Measure, Side
+from benchhouse.answers.compare.verdicts import judge
+from benchhouse.output.display import Row
+
+COLUMNS = """
+    model base_hardware new_hardware format task workload phase metric setup verdict change_pct change_low_pct
+    change_high_pct base_value new_value higher_is_better base_repeats new_repeats only_in differences error base_path
+    new_path base_run_id new_run_id
+""".split()
+_VERDICTS = ("regression", "improvement", "inconclusive", "unchanged")
+
+
+class Comparison(NamedTuple):
+    base: Side
+    new: Side
+    changes: list[Row]  # the worst first
+    unmatched: list[Row]
+    failures: list[Row]
+    differences: dict[str, tuple[list[str], list[str]]]
+
+    def rows(self) -> list[list[object]]:
+        return [list(map(row.get, COLUMNS)) for row in (*self.changes, *self.unmatched, *self.failures)]
+
+
+def compare(base: Side, new: Side, threshold_pct: float | None) -> Comparison:
+    matched = match(base, new)
+    setups = _Setups(base.measures), _Setups(new.measures)
+    changes = [
+        _row("base", pair[0])
+        | _row("new", pair[1])
+        | judged
+        | {
+            "setup": _in_words(setups[0].of(pair[0]), setups[1].of(pair[1])),
+            "differences": ", ".join(f"{name}: {one} -> {other}" for name, (one, other) in differences(pair).items())
+            or None,
+        }
+        for pair, judged in zip(matched.pairs, judge(matched.pairs, threshold_pct), strict=True)
+    ]
+    changes.sort(key=lambda row: _VERDICTS.index(row["verdict"]))
+    everywhere = _Setups([*base.measures, *new.measures])
+    unmatched = [
+        _row(name, measure) | {"only_in": name, "setup": _in_words(everywhere.of(measure))}
+        for name, measures in (("base", matched.base_only), ("new", matched.new_only))
+        for measure in measures
+    ]
+    failures = [
+        {"only_in": name, "model": failure.model, "error": failure.error, f"{name}_hardware": failure.hardware}
+        | {f"{name}_path": failure.source_path, f"{name}_run_id": failure.run_id}
+        for name, side in (("base", base), ("new", new))
+        for failure in side.failures
+    ]
+    return Comparison(base, new, changes, unmatched, failures, what_differs(matched.pairs))
+
+
+def _row(side: str, measure: Measure) -> Row:
+    work = {name: getattr(measure, name) for name in ("model", "format", "task", "workload", "phase", "metric")}
+    own = {name: getattr(measure, name) for name in ("hardware", "value", "repeats", "run_id")}
+    own["path"] = measure.source_path
+    return work | {f"{side}_{name}": value for name, value in own.items()}
+
+
+class _Setups:
+    """Tells a measurement from others of the same model and work."""
+
+    def __init__(self, measures: Iterable[Measure]) -> None:
+        self._first: dict[object, dict[str, str]] = {}
+        self._varying: dict[object, set[str]] = defaultdict(set)
+        paths: dict[object, set[str]] = defaultdict(set)
+        for measure in measures:
+            work = self._work(measure)
+            first = self._first.setdefault(work, measure.settings)
+            self._varying[work] |= {name for name, _ in first.items() ^ measure.settings.items()}
+            paths[work].add(measure.source_path)
+        self._in_several_files = {work for work, found in paths.items() if len(found) > 1}
+
+    @staticmethod
+    def _work(measure: Measure) -> object:
+        return measure.format, measure.model, measure.task, measure.workload, measure.phase, measure.metric
+
+    def of(self, measure: Measure) -> list[str]:
+        work = self._work(measure)
+        words = [f"{name}={value}" for name, value in sorted(measure.settings.items()) if name in self._varying[work]]
+        needs_path = work in self._in_several_files and not (measure.model and self._varying[work])
+        return [*words, *([measure.source_path] if needs_path else [])]
+
+
+def _in_words(*parts: list[str]) -> str | None:
+    return ", ".join(dict.fromkeys(word for words in parts for word in words)) or None

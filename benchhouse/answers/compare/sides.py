@@ -1,0 +1,220 @@
+"""Finds the runs that one side of a comparison names, and their measurements."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import duckdb
+
+from benchhouse.building.build import run_build
+from benchhouse.building.left_out import set_aside_warnings
+from benchhouse.output.terminal import showing_progress, warn
+from benchhouse.runner.connection import connected
+from benchhouse.runner.lake import Lake
+from benchhouse.runner.plan import Plan, load_plan
+from benchhouse.runner.set_aside import build_tables
+from benchhouse.warehouse.database import open_database
+from benchhouse.warehouse.folder import Warehouse
+from benchhouse_ingest.errors import BenchhouseError, UsageError
+from benchhouse_ingest.lake.manifest import load_manifest
+from benchhouse_ingest.outcome import Progress
+from benchhouse_ingest.parsing.labels import LABEL_COLUMNS
+
+
+class Measure(NamedTuple):
+    """One metric of a setup's latest good run."""
+
+    format: str
+    model: str | None
+    task: str | None
+    workload: str | None
+    phase: str
+    metric: str
+    hardware: str | None
+    settings: dict[str, str]  # with the labels and the hardware
+    version: str | None
+    place: str  # within the side, less dates
+    source_path: str
+    run_id: str
+    higher_is_better: bool
+    value: float
+    repeats: int | None
+    relative_stdev: float | None
+
+
+class Failure(NamedTuple):
+    model: str | None
+    hardware: str | None
+    source_path: str
+    error: str | None
+    run_id: str
+
+
+class Side(NamedTuple):
+    name: str
+    label: str | None  # the key of a side given as KEY=VALUE
+    measures: list[Measure]
+    failures: list[Failure]  # the setups whose latest run on this side is not good
+
+
+def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, str]) -> list[Side]:
+    paths = [name for name in dict.fromkeys(names) if _is_path(name)]
+    if labels and not paths:
+        raise UsageError("--label describes files, but neither side is a file or a folder")
+    sides = {name: _from_warehouse(name, warehouse) for name in names if name not in paths}
+    sides |= dict(zip(paths, _from_files(paths, labels) if paths else [], strict=True))
+    return [sides[name] for name in names]
+
+
+def _is_path(name: str) -> bool:
+    return bool(name) and (os.path.exists(os.path.expanduser(name)) or re.match(r"\w+://", name) is not None)
+
+
+def _from_files(paths: Sequence[str], labels: Mapping[str, str]) -> list[Side]:
+    """Each has a lake of its own. In one lake, an edited copy of a dated run would be the same run as its original."""
+    with tempfile.TemporaryDirectory(prefix="benchhouse-compare-") as folder:
+        scratches = [Warehouse(Path(folder).resolve() / str(number)) for number in range(len(paths))]
+        for path, scratch in zip(paths, scratches, strict=True):
+            try:
+                built = run_build(scratch, [path], labels, ingest_only=True)
+            except UsageError:
+                raise
+            except BenchhouseError as error:
+                raise BenchhouseError(f"in {path}, {error}") from error
+            for line in built.warnings():
+                warn(line)
+        with showing_progress() as progress:
+            plan = load_plan(progress).leading_to(["int_measures"])
+            return [_measured(path, scratch, plan, progress) for path, scratch in zip(paths, scratches, strict=True)]
+
+
+def _measured(name: str, scratch: Warehouse, plan: Plan, progress: Progress) -> Side:
+    with connected(None, scratch.work) as db:
+        _, set_aside = build_tables(db, plan, Lake(scratch.lake, load_manifest(scratch.lake)), progress=progress)
+        for line in set_aside_warnings(set_aside):
+            warn(line)
+        return _side(db, name, None, "true", {})
+
+
+def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
+    key, is_label, value = (part.strip() for part in name.partition("="))
+    if not warehouse.lake.is_dir() and not warehouse.database.exists():
+        raise BenchhouseError(
+            f"there is no file or folder {name}, and no warehouse in {warehouse.folder} to look for such a "
+            f"{'label' if is_label else 'scope or commit'} in. Name one with --warehouse"
+        )
+    with open_database(warehouse) as db:
+        side = _labelled(db, name, key.lower(), value) if is_label else _side(db, name, *_named(db, name))
+    # A power log could be of anything. Two are compared only where the user chose their files.
+    return side._replace(measures=[measure for measure in side.measures if not _is_bare_energy(measure)])
+
+
+def _is_bare_energy(measure: Measure) -> bool:
+    return measure.metric.endswith("_energy_wh") and measure.model is None and measure.workload is None
+
+
+def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) -> Side:
+    column, parameters = f"runs.{LABEL_COLUMNS.get(key)}::varchar", {}
+    if key not in LABEL_COLUMNS:
+        column = "coalesce(runs.labels ->> $pointer, runs.settings ->> $pointer)"
+        parameters = {"pointer": "/" + key.replace("~", "~0").replace("/", "~1")}
+    query = f"select distinct {column} as value from internal.int_runs as runs where value is not null order by value"
+    known = [found for (found,) in db.execute(query, parameters).fetchall()]
+    matches = [value] if value in known else [found for found in known if found.casefold() == value.casefold()]
+    if len(matches) != 1:
+        some = f"Its values are {', '.join(known[:12])}{', ...' if known[12:] else ''}"
+        raise BenchhouseError(f"no run has {name}. {some if known else f'No run has a label or setting {key}'}")
+    return _side(db, name, key, f"{column} = $value", parameters | {"value": matches[0]})
+
+
+# What a bare word can name, in the order tried. Tools shorten their commits, so either may be the longer one.
+_BARE_NAMES = {
+    "scope": "runs.scope_id",
+    "commit": "coalesce(runs.labels ->> 'commit', runs.commit_hash, split_part(runs.tool_version, ' ', 1))",
+    "version": "split_part(runs.tool_version, ' ', 1)",
+    "build": r"nullif(regexp_extract(runs.tool_version, '\((b\d+)\)', 1), '')",
+    "tag": "(select any_value(tag) from dim_scopes where dim_scopes.scope_id = runs.scope_id)",
+    "run": "runs.run_id",
+}
+
+
+def _named(db: duckdb.DuckDBPyConnection, name: str) -> tuple[str, str, dict[str, Any]]:
+    is_hash = re.fullmatch(r"[0-9a-f][0-9a-f-]{3,}", name.lower()) is not None
+    near = "starts_with(lower(value), lower($name)) or (length(value) >= 7 and starts_with(lower($name), lower(value)))"
+    for test in ["value = $name", *([near] if is_hash else [])]:
+        for kind, column in _BARE_NAMES.items():
+            query = f"select distinct {column} as value from internal.int_runs as runs where {test} order by value"
+            found = [value for (value,) in db.execute(query, {"name": name}).fetchall()]
+            if found and kind == "commit" and is_hash:
+                found = [value for (value,) in db.execute(query.replace(test, near), {"name": name}).fetchall()]
+            if any(not max(found, key=len).lower().startswith(value.lower()) for value in found):
+                raise BenchhouseError(f"{name} could be any {kind} of {', '.join(found[:6])}. Give more of it")
+            if found:
+                return kind, f"list_contains($values, {column})", {"values": found}
+    raise BenchhouseError(f"{name} is not a file or folder, nor the scope or commit of any run in the warehouse")
+
+
+# A tool that measures once is repeated by running it again, so such runs of one day and commit are its repeats.
+_MEASURES = """
+    with chosen as (
+        select
+            measures.*, runs.* exclude (run_id),
+            coalesce(runs.labels ->> 'commit', runs.commit_hash, runs.tool_version) as version
+        from internal.int_measures as measures
+        inner join internal.int_runs as runs on measures.run_id = runs.run_id
+        where {condition}
+    ),
+    marked as (
+        select
+            *,
+            row_number() over newest_first = 1 as is_newest,
+            is_newest or (
+                relative_stdev is null
+                and (version, scope_id) is not distinct from first((version, scope_id)) over newest_first
+                and started_at > first(started_at) over newest_first - interval 12 hours
+            ) as is_repeat
+        from chosen
+        window newest_first as (partition by series_id, phase, metric, workload order by series_position desc)
+    )
+    select
+        format, model, task, workload, phase, metric, hardware,
+        json_merge_patch(settings, labels, json_object(
+            'hardware', hardware, 'config', config_name, 'devices', devices, 'micro_batches', micro_batches
+        )),
+        version, if(contains(place, '/'), regexp_replace(place, '^[^/]*/', ''), ''), source_path, run_id,
+        higher_is_better,
+        if(relative_stdev is null, avg(value) over reruns, value),
+        if(relative_stdev is null, count(*) over reruns, repeats),
+        coalesce(relative_stdev, stddev_samp(value) over reruns / avg(value) over reruns)
+    from marked
+    where is_repeat
+    window reruns as (partition by series_id, phase, metric, workload)
+    qualify is_newest
+    order by format, model, task, workload, phase, metric, location, position, run_id
+"""
+_FAILURES = """
+    select model, hardware, source_path, coalesce(error, status), run_id
+    from internal.int_runs as runs
+    where {condition}
+    qualify row_number() over (partition by series_id order by series_position desc) = 1 and status != 'ok'
+    order by source_path, run_id
+"""
+
+
+def _side(
+    db: duckdb.DuckDBPyConnection, name: str, label: str | None, condition: str, parameters: dict[str, Any]
+) -> Side:
+    def fetch(query: str) -> list[tuple[Any, ...]]:
+        return db.execute(query.format(condition=condition), parameters).fetchall()
+
+    def as_text(settings: Any) -> dict[str, str]:
+        values = json.loads(settings).items()
+        return {key: value if isinstance(value, str) else json.dumps(value) for key, value in values}
+
+    measures = [Measure(*row) for row in fetch(_MEASURES)]
+    measures = [measure._replace(settings=as_text(measure.settings)) for measure in measures]
+    return Side(name, label, measures, [Failure(*row) for row in fetch(_FAILURES)])

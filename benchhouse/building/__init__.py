@@ -1,0 +1,1 @@
+"""What `build`, `ingest` and `forget` do to a warehouse."""

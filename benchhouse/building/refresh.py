@@ -1,0 +1,72 @@
+"""Keeps the database in step with the lake and the models."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchhouse import dbt_project
+from benchhouse.building.last_build import LastBuild, database_stamp, inputs_now, last_build, save_last_build
+from benchhouse.runner.outcome import Made, SetAside
+from benchhouse.runner.plan import load_plan
+from benchhouse.warehouse.folder import Warehouse
+from benchhouse.warehouse.swap import draft_database, draft_folder
+from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.lake.manifest import load_manifest, verify_parts
+from benchhouse_ingest.outcome import Progress
+
+
+class Refreshed(NamedTuple):
+    has_changed: bool = False
+    set_aside: Sequence[SetAside] = ()
+    user_failure: str | None = None  # why the user's own models were not built
+
+
+def refresh_tables(warehouse: Warehouse, progress: Progress = lambda *_: None) -> Refreshed:
+    """The caller holds the warehouse's lock."""
+    user_files = dbt_project.user_files(warehouse)
+    inputs, last = inputs_now(warehouse, user_files), last_build(warehouse)
+    if inputs == last.inputs and last.database == database_stamp(warehouse):
+        shutil.rmtree(draft_folder(warehouse), ignore_errors=True)
+        return Refreshed(False, last.set_aside)
+    from benchhouse.building.user_models import build_user_models  # DuckDB loads only when there is work for it
+
+    verify_parts(warehouse.lake, load_manifest(warehouse.lake))
+    with draft_database(warehouse) as draft:
+        earlier = last.made if last.database == database_stamp(warehouse) else None
+        made, set_aside = _build_ours(
+            warehouse, draft.path, earlier, has_user_files=bool(user_files), progress=progress
+        )
+        failure = build_user_models(warehouse, user_files, draft.path, progress) if user_files else None
+        draft.publish()
+        stamp = database_stamp(warehouse)
+    if failure:
+        inputs.user_files = ""  # so that the next build tries them again
+    save_last_build(warehouse, LastBuild(inputs, stamp, made, set_aside))
+    return Refreshed(True, set_aside, failure)
+
+
+def _build_ours(
+    warehouse: Warehouse, database: Path, earlier: Made | None, *, has_user_files: bool, progress: Progress
+) -> tuple[Made, list[SetAside]]:
+    import duckdb
+
+    from benchhouse.building.owners import drop_former_tables, note_user_tables
+    from benchhouse.runner.connection import connected
+    from benchhouse.runner.lake import Lake
+    from benchhouse.runner.set_aside import build_tables
+    from benchhouse.warehouse.database import explain_open_error
+
+    plan, is_open = load_plan(progress), False
+    try:
+        with connected(database, database.parent) as db:
+            is_open = True
+            if not has_user_files:
+                note_user_tables(db, [])
+            if not earlier or earlier.plan != plan.key:
+                drop_former_tables(db, plan)
+            return build_tables(db, plan, Lake(warehouse.lake, load_manifest(warehouse.lake)), earlier, progress)
+    except duckdb.Error as error:
+        if not is_open and warehouse.database.exists():
+            raise explain_open_error(warehouse, error) from error
+        raise BenchhouseError(f"the tables could not be written, and stay as they were: {error}") from error

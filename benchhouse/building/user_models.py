@@ -1,0 +1,60 @@
+"""What goes through dbt itself: the user's own models, which may use any Jinja, and `benchhouse dbt`."""
+
+import json
+import re
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchhouse import dbt_project
+from benchhouse.building.owners import note_user_tables, user_tables
+from benchhouse.dbt_project.process import run_dbt, run_quietly
+from benchhouse.runner.connection import connected
+from benchhouse.warehouse.folder import Warehouse
+from benchhouse.warehouse.swap import draft_database
+from benchhouse_ingest.lake.manifest import load_manifest, verify_parts
+from benchhouse_ingest.outcome import Progress
+
+_WRITING_COMMANDS = ("build", "run", "seed", "snapshot", "run-operation", "retry", "clone")
+_RESULTS = "target/run_results.json"
+
+
+def build_user_models(warehouse: Warehouse, files: dict[str, bytes], database: Path, progress: Progress) -> str | None:
+    """Adds their tables to `database`. If any model or test fails, it is left as it was, and the cause is returned."""
+    progress("Building your models", 0, None)
+    trial = database.parent / "user" / database.name
+    trial.parent.mkdir()
+    shutil.copy(database, trial)
+    folder = dbt_project.copy_project(warehouse, dbt_project.own_files() | files)
+    (folder / _RESULTS).unlink(missing_ok=True)
+    arguments = ["build", "--exclude-resource-type=unit_test", f"--select=package:{dbt_project.USER_PACKAGE}"]
+    if cause := run_quietly(warehouse, folder, trial, arguments, progress):
+        cause = re.sub(r"(?<![\w/])(?=(?:models|macros|seeds)/)", lambda _: f"{warehouse.folder}/", cause)
+        return f"our tables are up to date, but your own models failed, so their tables stay as they were.\n{cause}"
+    with connected(trial, trial.parent) as db:
+        note_user_tables(db, _made_by_user(folder))
+    trial.replace(database)
+    return None
+
+
+def run_dbt_command(warehouse: Warehouse, arguments: Sequence[str]) -> int:
+    """Any dbt command, as safe as a build: the database is replaced only if a command that writes succeeds."""
+    verify_parts(warehouse.lake, load_manifest(warehouse.lake))
+    folder = dbt_project.copy_project(warehouse, dbt_project.own_files() | dbt_project.user_files(warehouse))
+    with draft_database(warehouse) as draft:
+        status = run_dbt(warehouse, folder, draft.path, arguments)
+        if status == 0 and draft.path.exists() and any(word in _WRITING_COMMANDS for word in arguments):
+            with connected(draft.path, draft.path.parent) as db:
+                note_user_tables(db, user_tables(db) | _made_by_user(folder))
+            draft.publish()
+    return status
+
+
+def _made_by_user(folder: Path) -> set[str]:
+    """By the results of the last dbt command."""
+    results = json.loads((folder / _RESULTS).read_bytes())["results"] if (folder / _RESULTS).exists() else []
+    return {
+        result["relation_name"]
+        for result in results
+        if result.get("relation_name") and result["unique_id"].split(".")[1] == dbt_project.USER_PACKAGE
+    }

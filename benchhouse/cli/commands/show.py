@@ -1,0 +1,28 @@
+"""`show`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from benchhouse.cli.options import WarehouseOption
+from benchhouse.warehouse.folder import Warehouse
+
+
+def register(app: typer.Typer) -> None:
+    app.command(rich_help_panel="Ask questions")(show)
+
+
+def show(
+    target: Annotated[str, typer.Argument(metavar="RUN_ID|FILE", help="A run id or its start, or a raw file.")],
+    warehouse: WarehouseOption = None,
+) -> None:
+    """Print all that is known of one run, or what one file holds. A file needs no warehouse."""
+    if os.path.exists(target):
+        from benchhouse.answers.show_file import show_file
+
+        show_file(target)
+    else:
+        from benchhouse.answers.show_run import show_run
+
+        show_run(Warehouse.at(warehouse), target)

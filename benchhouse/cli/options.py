@@ -1,0 +1,33 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from benchhouse.output import OutputFormat
+
+WarehouseOption = Annotated[
+    Path | None,
+    typer.Option("--warehouse", "-w", metavar="DIR", help="By default BENCHHOUSE_WAREHOUSE, or else ./warehouse."),
+]
+FormatOption = Annotated[
+    OutputFormat | None,
+    typer.Option("--format", "-f", help="By default what the name of --output says, or else table."),
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file, not to standard output.")
+]
+ModelOption = Annotated[
+    list[str] | None, typer.Option("--model", metavar="TEXT", help="Only models whose name holds this. Repeatable.")
+]
+HardwareOption = Annotated[
+    list[str] | None,
+    typer.Option("--hardware", metavar="TEXT", help="Only hardware whose name holds this. Repeatable."),
+]
+WorkOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--work", metavar="TEXT", help="Only work whose format, task, phase or lengths hold this. Repeatable."
+    ),
+]

@@ -1,0 +1,3 @@
+labels:
+  hardware: a100
+  model: gpt_2_6B

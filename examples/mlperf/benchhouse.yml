@@ -1,0 +1,1 @@
+labels: {hardware: a100, price_per_hour: 1.79}

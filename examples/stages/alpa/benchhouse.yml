@@ -1,2 +1,0 @@
-labels:
-  model: gpt_2_6B

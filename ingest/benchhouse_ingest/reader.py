@@ -1,0 +1,81 @@
+"""What a reader is, and what it returns."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, ClassVar, Literal
+
+import msgspec
+
+from benchhouse_ingest.files.raw_file import RawFile
+
+Int = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
+
+
+class Row(msgspec.Struct, array_like=True, gc=False):
+    """One row of a lake dataset. The annotations are the dataset's schema, and every row is checked against them.
+
+    Stored lakes must keep opening: add fields, but never remove, rename or retype one.
+    """
+
+    dataset: ClassVar[str]
+
+
+class Run(Row):
+    """What the files say about a run, whatever their format."""
+
+    dataset = "runs"
+    status: Literal["ok", "failed", "invalid"] = "ok"
+    error: str | None = None
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    is_utc: bool = False  # else the two times are those of some local clock
+    task: str | None = None
+    model: str | None = None
+    hardware: str | None = None
+    batch_size: Int | None = None
+    config_name: str | None = None
+    settings: str = "{}"  # from settings_json(): all that tells this setup from another, its workload too
+    tool_version: str | None = None
+    sequence: Int | None = None  # orders undated runs, where the tool numbers them
+    machine_folder: str | None = None  # where a convention says that all below one folder ran on one machine
+
+
+def settings_json(settings: dict[str, Any]) -> str:
+    """Equal settings give equal text. An unset one is left out."""
+    known = {key: value for key, value in settings.items() if value is not None and value != ""}
+    return msgspec.json.encode(known, order="sorted").decode()
+
+
+@dataclass(slots=True)
+class Record:
+    """A run, or something that runs refer to, such as a scope. A run has one `Run` among its rows."""
+
+    key: Any  # hashed into run_id, so it must never change: plain values, no labels and no absolute paths
+    rows: Sequence[Row]
+    file: RawFile  # the main one, if there are several
+    is_folder: bool = False  # source_path is the file's folder
+    stamp: str | None = None  # the tool's date or id. With one, the record outlives an overwritten file
+    format: str | None = None  # where it is not the reader's: one file can hold the runs of two tools
+    is_copy: bool = False  # the tool derived this file from another, which stands for the run if it is there
+    unfinished_key: Any = None  # the key that the run had before its result was written, if that was another
+
+
+@dataclass(frozen=True)
+class Reader:
+    format: str
+    description: str
+    version: int  # raise it with every correction, so that files are read again
+    rows: tuple[type[Row], ...]
+    recognises: Callable[[RawFile], bool]  # looks at the name and the head only
+    read: Callable[[list[RawFile]], Iterable[Record]]
+    # Files of a folder whose names give the same text are read together, and again when one of them changes.
+    group: Callable[[str], str | None] | None = None
+    is_asked_first: bool = False  # for a format with an unmistakable mark, and often many files
+    # Titled tables for `benchhouse show`, where the rows as stored would not be readable.
+    shown: Callable[[Mapping[type[Row], Sequence[Row]]], dict[str, list[dict[str, Any]]]] | None = None
+
+
+def each_file(read: Callable[[RawFile], Iterable[Record]]) -> Callable[[list[RawFile]], Iterable[Record]]:
+    """For a format whose files stand alone."""
+    return lambda files: read(files[0])

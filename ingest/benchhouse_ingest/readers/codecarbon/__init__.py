@@ -1,0 +1,161 @@
+"""CodeCarbon's emissions.csv, of every version. The rows of a run are cumulative, so one of them stands for it."""
+
+import math
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.parsing.tables import Table, TableRow, has_columns
+from benchhouse_ingest.reader import Reader, Record, Row, Run, each_file, settings_json
+
+_REQUIRED = ("timestamp", "duration", "emissions", "energy_consumed")
+_SAME_START = timedelta(seconds=2)  # timestamps are cut to whole seconds
+_SOME_DATE = re.compile(r"\d\d?[-/. ]\w+[-/. ]\d{4}\b|\d\d?/\d\d?/\d\d\b")
+_GPU_COUNT = re.compile(r"(\d+) x ")
+
+
+class CodeCarbonRun(Row):
+    dataset = "codecarbon_runs"
+    tracker_id: str | None
+    task_name: str | None  # set for a part of a run, from start_task()
+    duration_s: float | None
+    cpu_kwh: float | None
+    gpu_kwh: float | None
+    ram_kwh: float | None
+    total_kwh: float | None
+    emissions_kg: float | None
+
+
+class _Flush(NamedTuple):
+    row: TableRow
+    started_at: datetime
+    written_at: datetime
+    duration_s: float
+
+
+def _flushes(table: Table, file: RawFile) -> list[_Flush]:
+    """The rows with a time. Writers that collide leave the tails of lines, which have none."""
+    flushes, junk = [], []
+    for row in table.rows:
+        try:
+            written_at = row.time("timestamp")
+        except ReadError:
+            if _SOME_DATE.match(row.text("timestamp") or ""):
+                raise
+            written_at = None
+        # A short row is whole up to its energy only if a cell follows that.
+        is_whole = len(row.cells) >= min(len(table.columns), (table.position("energy_consumed") or 0) + 2)
+        duration_s = row.number("duration") if written_at and is_whole else None
+        if written_at is None or duration_s is None or not 0 <= duration_s < 1e9:
+            junk.append(row)
+        else:
+            written_at = written_at.replace(tzinfo=None)
+            flushes.append(_Flush(row, written_at - timedelta(seconds=duration_s), written_at, duration_s))
+    if junk and not flushes:
+        junk[0].time("timestamp")
+        raise ReadError("no row has a timestamp, a duration and an energy", junk[0].line)
+    if junk:
+        file.notes.append(
+            f"{len(junk)} row(s) with no time or duration were left out, the first on line {junk[0].line}"
+        )
+    return flushes
+
+
+def _tracker_id(row: TableRow) -> str | None:
+    written = (row.text("run_id") or "").lower()
+    return None if written in ("", "none", "nan") else written
+
+
+def _runs(flushes: list[_Flush]) -> dict[str, list[_Flush]]:
+    """Each run's rows, under a name that stays the same while the file grows."""
+    runs: dict[str, list[_Flush]] = {}
+    before, name = None, ""
+    for flush in flushes:
+        row = flush.row
+        tracker_id, own_name = _tracker_id(row), f"{flush.written_at.isoformat()} {flush.duration_s:.6g}"
+        if task := row.text("task_name"):
+            name = f"{tracker_id} {task} {own_name}"
+        elif tracker_id:
+            name = tracker_id
+        elif not (before and row.table.has("run_id") and _continues(before, flush)):
+            name = own_name
+        runs.setdefault(name, []).append(flush)
+        before = None if tracker_id or task else flush
+    return runs
+
+
+def _continues(before: _Flush, flush: _Flush) -> bool:
+    return abs(flush.started_at - before.started_at) <= _SAME_START and flush.duration_s > before.duration_s
+
+
+def _hardware(row: TableRow) -> str | None:
+    gpus = row.text("gpu_model")
+    if gpus is None or not row.number("gpu_energy"):
+        return row.text("cpu_model")
+    # Unlike GPUs are written one after the other, with nothing between them.
+    if len(counts := _GPU_COUNT.findall(gpus)) == 1 and _GPU_COUNT.match(gpus):
+        return _GPU_COUNT.sub("" if counts == ["1"] else r"\1x ", gpus)
+    return gpus
+
+
+def _has_energy(flush: _Flush) -> bool:
+    energy = flush.row.number("energy_consumed")
+    return energy is not None and not math.isnan(energy)
+
+
+def _record(name: str, flushes: list[_Flush], file: RawFile) -> Record:
+    last = max(reversed(flushes), key=lambda flush: (_has_energy(flush), flush.duration_s))
+    row = last.row
+    project, task = row.text("project_name"), row.text("task_name")
+    run = Run(
+        status="ok" if _has_energy(last) else "failed",
+        error=None if _has_energy(last) else "no row of this run has an energy",
+        started_at=flushes[0].started_at.replace(microsecond=0),
+        ended_at=last.written_at,
+        config_name=" ".join(filter(None, [None if project == "codecarbon" else project, task])) or None,
+    )
+    # Some versions drop empty cells when they append, which moves those that describe the machine.
+    if whole := next((flush.row for flush in flushes if len(flush.row.cells) >= len(row.table.columns)), None):
+        pue, mode = whole.number("pue"), whole.text("tracking_mode")
+        run.hardware = _hardware(whole)
+        run.tool_version = whole.text("codecarbon_version")
+        run.settings = settings_json(
+            {"pue": None if pue == 1 else pue, "tracking": None if mode == "machine" else mode}
+        )
+    measured = CodeCarbonRun(
+        tracker_id=_tracker_id(row),
+        task_name=task,
+        duration_s=last.duration_s,
+        cpu_kwh=row.number("cpu_energy"),
+        gpu_kwh=row.number("gpu_energy"),
+        ram_kwh=row.number("ram_energy"),
+        total_kwh=row.number("energy_consumed"),
+        emissions_kg=row.number("emissions"),
+    )
+    return Record(name, [run, measured], file, stamp=name)
+
+
+def _read(file: RawFile) -> Iterator[Record]:
+    table = Table(file, *_REQUIRED, allow_short_rows=True)
+    flushes = _flushes(table, file)
+    if short := [flush.row.line for flush in flushes if len(flush.row.cells) < len(table.columns)]:
+        file.notes.append(f"{len(short)} short row(s) give their energy but no hardware, the first on line {short[0]}")
+    if not flushes:
+        file.notes.append("it has a header, but no run")
+    for name, rows in _runs(flushes).items():
+        yield _record(name, rows, file)
+
+
+READERS = [
+    Reader(
+        format="codecarbon",
+        description="CodeCarbon's emissions.csv",
+        version=1,
+        rows=(CodeCarbonRun,),
+        recognises=lambda file: has_columns(file, *_REQUIRED),
+        read=each_file(_read),
+    )
+]

@@ -1,0 +1,120 @@
+"""llama-batched-bench: one run for each prompt length, generated length and count of parallel sequences."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.parsing.json_text import json_objects, typed, typed_row
+from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
+from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
+from benchhouse_ingest.readers.llama_cpp.bench.context import Context, device_names
+from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable
+
+FORMAT = "llama_batched_bench"
+MARKDOWN_COLUMNS = ("pp", "tg", "b", "s_pp t/s", "s_tg t/s")
+
+_JSON_NAMES = {
+    "pp": "pp",
+    "tg": "tg",
+    "b": "pl",
+    "t_pp s": "t_pp",
+    "s_pp t/s": "speed_pp",
+    "t_tg s": "t_tg",
+    "s_tg t/s": "speed_tg",
+    "t s": "t",
+    "s t/s": "speed",
+}
+_C_NON_FINITE = re.compile(r"(?<=\": )-?(?:nan(?:\(ind\))?|inf)(?=[,}])")  # printf's, where a phase had no tokens
+
+
+class BatchedPoint(Row):
+    dataset = "llama_batched_points"
+    pp: Int
+    tg: Int
+    pl: Int
+    speed_pp: float | None
+    speed_tg: float | None
+    speed: float | None = None
+    t_pp: float | None = None
+    t_tg: float | None = None
+    t: float | None = None
+    is_pp_shared: bool | None = None
+    is_tg_separate: bool | None = None
+
+
+class _Tuning(msgspec.Struct):
+    n_kv_max: Int | None = None
+    n_batch: Int | None = None
+    n_ubatch: Int | None = None
+    flash_attn: Int | None = None
+    n_gpu_layers: Int | None = None
+    n_threads: Int | None = None
+    n_threads_batch: Int | None = None
+
+
+_Points = Iterator[tuple[Context, BatchedPoint, _Tuning]]
+
+
+def _from_markdown(tables: list[MarkdownTable]) -> _Points:
+    for table in tables:
+        if table.has(MARKDOWN_COLUMNS):
+            marks = decimal_marks(cell for _, cells in table.rows for cell in cells.values())
+            points = []
+            for line, cells in table.rows:
+                fields: dict[str, Any] = dict(table.context.settings)
+                for column, name in _JSON_NAMES.items():
+                    fields[name] = parse_number(cells.get(column, "").removesuffix("(ind)"), marks, column, line)
+                points.append(typed_row(fields, BatchedPoint, line))
+            is_shared = any(map(_proves_shared_prompt, points))
+            for point in points:
+                if point.is_pp_shared is None:  # the table was pasted without the line above it
+                    point.is_pp_shared = is_shared
+                yield table.context, point, typed(dict(table.context.settings), _Tuning)
+
+
+def _proves_shared_prompt(point: BatchedPoint) -> bool:
+    """Whether far fewer tokens were read than the sequences' prompts hold, however the time was rounded."""
+    if not point.speed_pp or point.t_pp is None:
+        return False
+    return point.speed_pp * (point.t_pp + 0.0005) < 0.75 * point.pl * point.pp
+
+
+def _from_json(file: RawFile) -> _Points:
+    text = _C_NON_FINITE.sub("NaN", file.text)
+    lines = text.split("\n")
+    context, seen = Context(), 0
+    for line, fields in json_objects(file, text):
+        for between in lines[seen : line - 1]:
+            context = context.after(between)
+        seen = line
+        if "is_pp_shared" in fields:
+            yield context, typed_row(fields, BatchedPoint, line), typed(fields, _Tuning, line)
+
+
+def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
+    points = [*_from_markdown(tables), *(_from_json(file) if b'"is_pp_shared"' in file.data else ())]
+    sweeps: Counter[Any] = Counter()
+    current: Any = None
+    measured: set[tuple[int, int, int]] = set()
+    for context, point, tuning in points:
+        settings = msgspec.structs.asdict(tuning)
+        settings |= {"is_pp_shared": point.is_pp_shared or None, "is_tg_separate": point.is_tg_separate or None}
+        # The tool names no model, so a sweep that starts over may be of another: it gets a number of its own.
+        setup = (context.model, context.devices, settings_json(settings))
+        if current != (setup, context) or (point.pp, point.tg, point.pl) in measured:
+            current, measured = (setup, context), set()
+            sweeps[setup] += 1
+        measured.add((point.pp, point.tg, point.pl))
+        settings |= {"n_prompt": point.pp, "n_gen": point.tg, "concurrency": point.pl}
+        run = Run(
+            task="text_generation",
+            model=context.model,
+            hardware=device_names(context.devices),
+            batch_size=point.pl,
+            settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),
+        )
+        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, point], file, format=FORMAT)

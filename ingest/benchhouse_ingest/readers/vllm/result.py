@@ -1,0 +1,88 @@
+"""What a serving benchmark measured. SGLang's client began as a copy of vLLM's, so they share most names."""
+
+import math
+from typing import Any
+
+from benchhouse_ingest.parsing.json_text import typed_row
+from benchhouse_ingest.reader import Int, Row, Run
+
+_VLLM_NAMES = {"total_throughput": "total_token_throughput"} | {
+    f"{statistic}_e2e_latency_ms": f"{statistic}_e2el_ms"
+    for statistic in ("mean", "std", "median", "p90", "p95", "p99")
+}
+
+
+class ServingResult(Row):
+    dataset = "serving_results"
+    duration: float  # seconds
+    completed: Int
+    failed: Int | None = None
+    num_prompts: Int | None = None
+    max_concurrency: Int | None = None
+    request_rate: float | None = None  # NULL where it was unlimited
+    burstiness: float | None = None
+    ramp_up_strategy: str | None = None
+    ramp_up_start_rps: float | None = None
+    ramp_up_end_rps: float | None = None
+    dataset_name: str | None = None
+    requested_input_len: Int | None = None
+    requested_output_len: Int | None = None
+    random_range_ratio: float | None = None  # SGLang's: each length is drawn from this share of it upwards
+    total_input_tokens: Int | None = None
+    total_output_tokens: Int | None = None
+    request_throughput: float | None = None
+    output_throughput: float | None = None
+    total_token_throughput: float | None = None
+    mean_e2el_ms: float | None = None
+    std_e2el_ms: float | None = None
+    median_e2el_ms: float | None = None
+    p90_e2el_ms: float | None = None
+    p95_e2el_ms: float | None = None
+    p99_e2el_ms: float | None = None
+    mean_ttft_ms: float | None = None
+    median_ttft_ms: float | None = None
+    p90_ttft_ms: float | None = None
+    p95_ttft_ms: float | None = None
+    p99_ttft_ms: float | None = None
+    mean_tpot_ms: float | None = None
+    median_tpot_ms: float | None = None
+    p90_tpot_ms: float | None = None
+    p95_tpot_ms: float | None = None
+    p99_tpot_ms: float | None = None
+    mean_itl_ms: float | None = None
+    median_itl_ms: float | None = None
+    p90_itl_ms: float | None = None
+    p95_itl_ms: float | None = None
+    p99_itl_ms: float | None = None
+
+
+def serving_result(written: dict[str, Any], line: int) -> ServingResult:
+    fields = {_VLLM_NAMES.get(name, name): value for name, value in written.items()}
+    if fields.get("request_rate") == "trace":  # replayed at the times of a recording
+        fields["request_rate"] = None
+    result = typed_row(fields, ServingResult, line)
+    if result.request_rate == math.inf:
+        result.request_rate = None
+    if result.failed is None and isinstance(errors := fields.get("errors"), list):
+        result.failed = len(errors) - result.completed if len(errors) >= result.completed else None
+    return result
+
+
+def load_settings(result: ServingResult) -> dict[str, Any]:
+    """The settings of the client."""
+    names = ("num_prompts", "request_rate", "ramp_up_strategy", "ramp_up_start_rps", "ramp_up_end_rps", "dataset_name")
+    return {name: getattr(result, name) for name in names} | {
+        "concurrency": result.max_concurrency,
+        "burstiness": str(result.burstiness) if result.burstiness not in (None, 1) else None,  # it may be infinite
+        "input_len": result.requested_input_len,
+        "output_len": result.requested_output_len,
+        "random_range_ratio": result.random_range_ratio,
+    }
+
+
+def serving_run(result: ServingResult, **described: Any) -> Run:
+    task = "feature_extraction" if result.total_output_tokens is None else "text_generation"
+    run = Run(task=task, batch_size=result.max_concurrency, **described)
+    if result.completed == 0:
+        run.status, run.error = "failed", "no request was completed"
+    return run

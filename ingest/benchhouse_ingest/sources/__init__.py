@@ -1,0 +1,1 @@
+"""What users give, and the files that are in it."""

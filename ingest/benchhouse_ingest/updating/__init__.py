@@ -1,0 +1,1 @@
+"""Changes the lake: what is read again, replaced or forgotten."""

@@ -1,0 +1,151 @@
+"""Holds a listing of the sources against the files that the lake has seen. Only differences stay in memory."""
+
+import bisect
+import itertools
+import os
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from benchhouse_ingest.files import CONFIG_NAMES
+from benchhouse_ingest.lake.revision import Revision
+from benchhouse_ingest.lake.views import scan
+from benchhouse_ingest.readers import all_readers, joint_signature, signature
+from benchhouse_ingest.reading.batches import PendingFile
+from benchhouse_ingest.sources.bundles import bundle_name
+from benchhouse_ingest.sources.listing import Chunk, SourceListing
+from benchhouse_ingest.sources.walk import Listed, storable
+from benchhouse_ingest.sql import sql_text
+from benchhouse_ingest.updating.mappings import find_mapped_files
+
+_BATCH_FILES = 500
+_BATCH_BYTES = 4 * 2**20
+# `visit` numbers the folders, and so tells apart the listings of one folder by overlapping sources.
+# `position` numbers the files of a visit.
+_LISTING = pa.schema(
+    dict.fromkeys(["visit", "position", "size_bytes"], pa.int64())
+    | dict.fromkeys(["folder", "name", "bundle", "stamp"], pa.string())
+)
+
+
+def _listing_rows(chunk: Chunk, first_visit: int) -> pa.RecordBatch:
+    visits = [visit for visit, (_, _, files) in enumerate(chunk, first_visit) for _ in files]
+    positions = [position for _, _, files in chunk for position in range(len(files))]
+    folders = [location for location, _, files in chunk for _ in files]
+    files = [file for _, _, files in chunk for file in files]
+    names = [file[0] for file in files]
+    if not "".join(names).isascii():
+        names = list(map(storable, names))
+    sizes, stamps = [file[1] for file in files], [str(file[2]) for file in files]
+    columns = [visits, positions, sizes, folders, names, list(map(bundle_name, names)), stamps]
+    return pa.record_batch(columns, schema=_LISTING)
+
+
+def _show_listing(revision: Revision, listing: SourceListing) -> list[PendingFile]:
+    """Make the view `listing`, and return the benchhouse.yml files in it."""
+    draft, configs = revision.scratch / "listing.parquet", []
+    plain = {"compression": "none", "use_dictionary": ["name", "bundle"], "write_statistics": ["visit"]}
+    with draft.open("wb") as stream, pq.ParquetWriter(stream, _LISTING, **plain) as writer:
+        for number, first_visit in enumerate(listing.starts):
+            chunk = listing.chunk(number)
+            writer.write_batch(_listing_rows(chunk, first_visit))
+            configs += [
+                _pending_file(location, path or location, file, False, None)
+                for location, path, files in chunk
+                for file in files
+                if file[0] in CONFIG_NAMES
+            ]
+    revision.db.execute(f"create view listing as select *, folder || '/' || name as location from {scan([draft])}")
+    return configs
+
+
+def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
+    """Returns the number and size of the files to read.
+
+    Makes the view `listing`, and the tables `pending` of those files and `unlisted` of the lake's other files.
+    """
+    find_mapped_files(revision, _show_listing(revision, listing))
+    current = ", ".join(map(sql_text, [joint_signature(), *map(signature, all_readers())]))
+    revision.db.execute(f"""
+        create table differences as
+        select
+            listing.visit,
+            listing.position,
+            listing.folder,
+            listing.bundle,
+            files.location,
+            files.status,
+            files.is_present,
+            coalesce(files.size_bytes = listing.size_bytes and files.stamp = listing.stamp, false) as is_unchanged
+        from listing
+        left join mapped on listing.location = mapped.location
+        full join lake.files as files on listing.location = files.location
+        where not (
+            is_unchanged and files.is_present and files.read_with in ({current})
+            and files.mappings is not distinct from mapped.mappings
+        );
+
+        create view unlisted as select location, status, is_present from differences where visit is null;
+
+        create table pending as
+        select visit, position, coalesce(is_unchanged, true) as is_unchanged, mappings, size_bytes
+        from listing
+        semi join (select bundle, min(visit) as visit from differences group by folder, bundle) using (visit, bundle)
+        left join (select visit, position, is_unchanged from differences) using (visit, position)
+        left join mapped using (location)
+        order by visit, bundle, position
+    """)
+    ((count, size),) = revision.db.sql("select count(*), coalesce(sum(size_bytes), 0) from pending").fetchall()
+    return count, size
+
+
+def _pending_file(location: str, path: str, file: Listed, is_unchanged: bool, mappings: str | None) -> PendingFile:
+    name, size, stamp, problem = file
+    stored, opened_at = storable(name), os.fsencode(f"{path}/{name}")
+    return PendingFile(
+        location, bundle_name(stored), stored, opened_at, size, str(stamp), problem, is_unchanged, mappings
+    )
+
+
+def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
+    chunk: Chunk = []
+    start = 0
+    with revision.db.cursor() as cursor:
+        cursor.execute("select visit, position, is_unchanged, mappings from pending")
+        rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(_BATCH_FILES), []))
+        bundle: list[PendingFile] = []
+        last = None
+        for visit, position, is_unchanged, mappings in rows:
+            if visit >= start + len(chunk):
+                number = bisect.bisect_right(listing.starts, visit) - 1
+                start, chunk = listing.starts[number], listing.chunk(number)
+            location, path, files = chunk[visit - start]
+            file = _pending_file(location, path or location, files[position], is_unchanged, mappings)
+            if bundle and (visit, file.bundle) != last:
+                yield bundle
+                bundle = []
+            last = visit, file.bundle
+            bundle.append(file)
+        yield bundle
+
+
+def pending_batches(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
+    """Batches of a bounded size, which never split a bundle."""
+    batch: list[PendingFile] = []
+    size = 0
+    for bundle in _pending_bundles(revision, listing):
+        mapped = []
+        for file in bundle:
+            size += file.size_bytes
+            if file.mappings:
+                file.bundle = file.name  # a table that the user mapped stands alone, whatever its name
+                mapped.append(file)
+            else:
+                batch.append(file)
+        batch += mapped
+        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,108 @@
+"""One revision of the lake: read what changed in a listing of the sources, and commit."""
+
+from pathlib import Path
+
+from benchhouse_ingest.lake.manifest import Manifest, Source, Visit
+from benchhouse_ingest.lake.revision import Revision
+from benchhouse_ingest.outcome import Ingested, Progress, Tally, Workers
+from benchhouse_ingest.reading.workers import read_batches
+from benchhouse_ingest.sources.given import config_locations_above, covers
+from benchhouse_ingest.sources.listing import SourceListing
+from benchhouse_ingest.sql import sql_text
+from benchhouse_ingest.updating.mappings import unused_patterns
+from benchhouse_ingest.updating.pending import find_pending, pending_batches
+from benchhouse_ingest.updating.reconcile import reconcile, under
+
+_EXAMPLES = 5  # of rejections, and of notes
+
+
+def update(
+    lake: Path,
+    manifest: Manifest,
+    sources: list[Source],
+    listing: SourceListing,
+    visit_key: str,
+    *,
+    restore: bool,
+    workers: Workers,
+    progress: Progress,
+) -> Ingested:
+    manifest.ingest_number += 1
+    walked = [source.location for source in sources]
+    with Revision(lake, manifest) as revision:
+        if restore:
+            _lift_forgetting(revision, walked)
+        total, size = find_pending(revision, listing)
+        done = 0
+        pending = pending_batches(revision, listing)
+        for batch in read_batches(pending, manifest.ingest_number, workers, files=total, size=size):
+            for dataset, rows in batch.items():
+                revision.add(dataset, rows)
+            done += batch["files"].num_rows
+            progress("Reading files", done, total)
+        revision.seal()
+        above = config_locations_above(sources)
+        forgotten = reconcile(revision, walked + above, _hidden_sources(revision, manifest, sources))
+        tally, will_retry = _tally(revision, walked)
+        manifest.visits = _still_valid(manifest, revision, total)
+        if not will_retry:
+            manifest.visits[visit_key] = Visit(listing.fingerprint, tally)
+        revision.commit()
+    return Ingested(tally, files_opened=done, forgotten=forgotten)
+
+
+def _still_valid(manifest: Manifest, revision: Revision, files_read: int) -> dict[str, Visit]:
+    """Sources may overlap, so a change to any file ends what was known of other sets of them."""
+    return {} if files_read or revision.count("from gone") else manifest.visits
+
+
+def _hidden_sources(revision: Revision, manifest: Manifest, walked: list[Source]) -> list[str]:
+    """Sources that were given by name, but lie where a walk from above does not go, such as in a cache."""
+    return [
+        other.location
+        for other in manifest.sources
+        if other not in walked
+        and not other.is_missing
+        and any(covers(source.location, other.location) for source in walked)
+        and not revision.count(f"from listing where starts_with(location || '/', {sql_text(other.location + '/')})")
+    ]
+
+
+def _lift_forgetting(revision: Revision, locations: list[str]) -> None:
+    """Let forgotten records in again, and have their files read as if they were new."""
+    revision.db.execute(f"create table lifted as from lake.forgotten where {under('file', locations)}")
+    revision.delete("forgotten", "file", "select file from lifted")
+    revision.delete("files", "location", "select file from lifted")
+    revision.show("forgotten", "files")
+
+
+def _tally(revision: Revision, walked: list[str]) -> tuple[Tally, bool]:
+    deleted = f"from (from unlisted where status = 'read') where {under('location', walked)}"
+    tally = Tally(gone=revision.count(deleted))
+    counts = revision.db.sql(f"""
+        select status, format, count(*), count(message), bool_or(stamp is null),
+            min((location, message), {_EXAMPLES}) filter (status != 'skipped' and message is not null)
+        from (
+            select location, format, status, message, stamp from added.files
+            union all
+            select location, format, status, message, stamp
+            from lake.files anti join unlisted using (location) anti join added.files using (location)
+        )
+        group by all order by status, format
+    """).fetchall()
+    will_retry = False
+    for status, name, count, noted, has_no_stamp, examples in counts:
+        will_retry |= has_no_stamp
+        if status == "read":
+            tally.read[name] = count
+            tally.noted += noted
+            tally.notes = sorted(tally.notes + (examples or []))[:_EXAMPLES]
+        elif status == "skipped":
+            tally.skipped += count
+        else:
+            tally.rejected += count
+            tally.rejections = sorted(tally.rejections + (examples or []))[:_EXAMPLES]
+    unused = unused_patterns(revision, under("file", walked))
+    tally.notes += unused[:_EXAMPLES]
+    tally.noted += len(unused)
+    return tally, will_retry

@@ -1,0 +1,108 @@
+{{ config(meta={'looks_up': ['int_energy']}) }}
+with steps as (
+    select * from {{ ref('int_power_steps') }}
+),
+
+traces as (
+    select
+        run_id,
+        device,
+        len(list_filter(power_w, lambda reading: isfinite(reading))) as readings
+    from {{ ref('int_power') }}
+),
+
+own_energy as (
+    select run_id from {{ ref('int_energy') }}
+    where power_run_id is null
+),
+
+windows as (
+    select * from {{ ref('int_power_windows') }}
+    where run_id not in (from own_energy)
+)
+
+select
+    run_id,
+    'gap_in_power_log' as check_name,
+    'warning' as severity,
+    {{ joules_to_wh('sum(energy_j)') }} as reported_value,
+    {{ joules_to_wh('sum(if(is_gap, 0, energy_j))') }} as corrected_value,
+    printf(
+        'the log has gaps, the longest of %.5g s. Its energy bridges them: %.5g Wh, or %.5g Wh without them',
+        max(step_s), reported_value, corrected_value
+    ) as message
+from steps
+group by run_id
+having bool_or(is_gap)
+
+union all by name
+
+select
+    run_id,
+    'power_log_runs_backwards' as check_name,
+    'warning' as severity,
+    printf('its clock jumps back by up to %.5g s; no energy is counted for such a step', -min(step_s)) as message
+from steps
+where step_s < 0
+group by run_id
+
+union all by name
+
+select
+    run_id,
+    'gpu_without_power' as check_name,
+    'warning' as severity,
+    'the energy leaves out GPU ' || string_agg(device, ', ' order by device) || ', with fewer than two readings'
+        as message
+from traces
+where readings < 2
+group by run_id
+
+union all by name
+
+select
+    run_id,
+    case fault
+        when 'unknown_zone' then 'unknown_time_zone'
+        when 'gap' then 'gap_in_power_log'
+        when 'backwards' then 'power_log_runs_backwards'
+        when 'ambiguous' then 'several_power_logs'
+        else 'power_window_not_covered'
+    end as check_name,
+    if(fault = 'outside', 'info', 'warning') as severity,
+    'it gets no energy from the power log beside it: ' || case fault
+        when 'unknown_zone' then 'only one of the two has a time zone; add a label such as timezone=Europe/Paris'
+        when 'outside' then 'the log does not reach its window; if their clocks differ, give each a timezone label'
+        when 'ambiguous' then 'several logs meet its window, and may have watched the same GPU; keep one'
+        when 'backwards' then 'the log''s clock jumps back'
+        when 'silent_gpu'
+            then 'GPU ' || least_covered_device || ' has no power readings for its window, so a sum would be too low'
+        when 'partly_silent_gpu'
+            then 'GPU ' || least_covered_device
+                || printf(' has power readings for only %.5g s of its %.5g s', covered_s, duration_s)
+        when 'partly_covered' then printf('the log covers only %.5g s of its %.5g s', covered_s, duration_s)
+        when 'gap' then printf('%.5g s of its %.5g s fall into gaps of the log', gap_s, duration_s)
+        when 'too_short' then printf('its %.5g s hold fewer than two readings', duration_s)
+    end as message
+from windows
+where fault is not null
+
+union all by name
+
+select
+    run_id,
+    'gap_in_power_log' as check_name,
+    'info' as severity,
+    printf('%.5g s of its %.5g s fall into gaps of the power log, and are bridged', gap_s, duration_s) as message
+from windows
+where fault is null and gap_s > 1e-6
+
+union all by name
+
+select
+    run_id,
+    'power_window_shared' as check_name,
+    'warning' as severity,
+    'another run overlaps it in the same power log, so its energy includes that run''s' as message
+from windows
+where fault is null and is_shared

@@ -1,0 +1,79 @@
+with runs as (
+    select * from {{ ref('int_runs') }}
+),
+
+last_successes as (
+    select
+        format,
+        place,
+        max(ordered_at) as ordered_at
+    from runs
+    where status = 'ok'
+    group by format, place
+),
+
+series as (
+    select
+        series_id,
+        bool_or(status = 'ok') as has_good_run
+    from runs
+    group by series_id
+),
+
+hidden as (
+    select
+        min(latest.run_id) as run_id,
+        count(distinct latest.run_id) as hiding,
+        count(distinct earlier.place) as places,
+        min(earlier.named_path) as example
+    from runs as latest
+    inner join runs as earlier on latest.series_id = earlier.series_id and latest.place != earlier.place
+    where latest.is_latest and earlier.status = 'ok' and latest.is_filed_by_scope is not true
+    group by latest.file  -- one finding for a file of many runs
+),
+
+-- The id of an undated run covers its numbers.
+copies as (
+    select
+        record_id as run_id,
+        min(named_path) filter (where not is_chosen) as example
+    from {{ ref('int_entries') }}
+    left join {{ ref('int_formats') }} using (format)
+    where (is_present or is_chosen) and not is_failed and stamp is not null and id_covers_figures is not true
+    group by record_id, ended_at  -- a copy of a log that grew since ends earlier
+    having bool_or(is_chosen) and min(rows_hash) != max(rows_hash)
+)
+
+select
+    runs.run_id,
+    'latest_run_failed' as check_name,
+    'warning' as severity,
+    'the latest run of this setup failed' || coalesce(': ' || runs.error, '') as message
+from runs
+inner join series on runs.series_id = series.series_id
+left join last_successes on runs.format = last_successes.format and runs.place = last_successes.place
+where
+    runs.is_latest and runs.status = 'failed'
+    -- Settings that never worked, and were corrected in the same place, are no news.
+    and (series.has_good_run or not coalesce(last_successes.ordered_at > runs.ordered_at, false))
+
+union all
+
+select
+    run_id,
+    'hides_another_run' as check_name,
+    'warning' as severity,
+    if(hiding > 1, hiding || ' runs of its file have', 'it has') || ' the same setup as '
+    || example || if(places > 1, ' and ' || places - 1 || ' more', '')
+    || ', which rankings therefore leave out; if they differ, say how with a label such as hardware=... or variant=...'
+        as message
+from hidden
+
+union all
+
+select
+    run_id,
+    'copies_differ' as check_name,
+    'error' as severity,
+    example || ' is the same run by its date and name, but holds other numbers; forget the wrong one' as message
+from copies

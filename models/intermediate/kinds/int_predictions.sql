@@ -1,0 +1,15 @@
+-- One row per prediction, measured run and metric. Times are in seconds, and memory is in bytes.
+{{ union_of(
+    'predictions',
+    [
+        ref('int_aceso__predictions'),
+        ref('int_aceso__summary_predictions'),
+        ref('int_mapped_table__predictions'),
+    ],
+    {
+        'run_id': 'varchar', 'measured_run_id': 'varchar', 'study': 'varchar', 'predictor': 'varchar',
+        'model_family': 'varchar', 'config_name': 'varchar', 'metric': 'varchar', 'actual': 'double',
+        'predicted': 'double', 'predicted_normal_bytes': 'double', 'predicted_reserved_bytes': 'double',
+        'predicted_max_bytes': 'double', 'memory_stage': 'bigint', 'is_unit_assumed': 'boolean',
+    },
+) }}

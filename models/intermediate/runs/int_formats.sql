@@ -1,0 +1,20 @@
+-- What sets some formats apart. A format that states no trait has none.
+--   is_observer: it watches other work, so it takes no energy from a power log.
+--   includes_trackers: its energy includes that of a tracker whose file lies beside it.
+--   is_filed_by_scope: its runs lie in a folder for each scope, and the scope gives their input.
+--   id_covers_figures: two dated runs with one id have the same figures, however their rows differ.
+--   times_whole_iterations: the time of each stage is that of a whole iteration.
+{{ union_of(
+    'formats',
+    [
+        ref('stg_aceso__formats'),
+        ref('stg_codecarbon__formats'),
+        ref('stg_experiment_scopes__formats'),
+        ref('stg_llama_cpp__formats'),
+        ref('stg_optimum__formats'),
+    ],
+    {
+        'format': 'varchar', 'is_observer': 'boolean', 'includes_trackers': 'boolean', 'is_filed_by_scope': 'boolean',
+        'id_covers_figures': 'boolean', 'times_whole_iterations': 'boolean',
+    },
+) }}

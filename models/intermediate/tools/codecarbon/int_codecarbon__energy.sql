@@ -1,0 +1,27 @@
+-- A tracker's energy is counted already where it is a task of another, or lies beside a report that includes it.
+{{ config(meta={'looks_up': ['int_runs']}) }}
+with runs as (
+    select
+        entry_id,
+        includes_trackers,
+        {{ parent_folder('file') }} as folder,
+        lower({{ base_name('file') }}) like '%codecarbon.csv%' as is_named_by_a_harness
+    from {{ ref('int_runs') }}
+),
+
+reported_folders as (
+    select folder from runs
+    where includes_trackers
+)
+
+select
+    trackers.* exclude (is_part_of_another),
+    'run' as phase,
+    'components' as boundary,
+    case
+        when trackers.is_part_of_another then 'overlap'
+        when runs.is_named_by_a_harness and runs.folder in (from reported_folders) then 'overlap'
+        else 'work'
+    end as phase_role
+from {{ ref('stg_codecarbon__trackers') }} as trackers
+inner join runs on trackers.entry_id = runs.entry_id

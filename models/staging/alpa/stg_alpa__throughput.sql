@@ -1,0 +1,3 @@
+{{ config(materialized='ephemeral') }}
+select * exclude (timed_s)
+from {{ ref('stg_alpa__cases') }}

@@ -1,0 +1,3 @@
+{{ config(materialized='ephemeral') }}
+select * replace (settings::json as settings)
+from {{ source('lake', 'runs') }}

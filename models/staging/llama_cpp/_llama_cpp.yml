@@ -1,0 +1,79 @@
+sources:
+  - name: lake
+    database: lake
+    schema: main
+    tables:
+      - name: llama_cpp_logs
+        description: One row per YAML log.
+      - name: llama_bench_tests
+        description: One row per test of llama-bench.
+      - name: llama_batched_points
+        description: One row per point of llama-batched-bench.
+
+unit_tests:
+  - name: one_token_steps_of_a_prompt_are_found_among_the_decoded_tokens
+    model: stg_llama_cpp__log_phases
+    given:
+      - input: source('lake', 'llama_cpp_logs')
+        format: sql
+        rows: >-
+          select 1 as entry_id, 0 as n_p_eval, 0 as t_p_eval_us, 30 as n_eval, 500000 as t_eval_us, 11 as n_sample,
+          1000 as t_sample_us, 2000000 as t_load_us, 11 as n_predict
+      - input: source('lake', 'runs')
+        format: sql
+        rows: select 1 as entry_id, 1 as batch_size
+    expect:
+      format: sql
+      rows: >-
+        select 1 as entry_id, 20 as prompt_tokens, 1 as prompt_chunk, *
+        from (values
+          ('prefill', 'work', '20-token prompt', null, null, null, null, null),
+          ('decode', 'work', '20-token prompt, 11 new tokens', 30, 0.5, 60, 1, 20),
+          ('sample', 'overlap', '11 new tokens', 11, 0.001, 11000, 1, null),
+          ('load_model', 'setup', null, null, 2, null, 1, null)
+        ) as phases (
+          phase, phase_role, workload, tokens, latency_mean_s, tokens_per_s, repeats, prompt_tokens_in_decode
+        )
+
+  - name: a_spread_comes_from_the_repeats_and_one_repeat_has_none
+    model: stg_llama_cpp__bench_tests
+    given:
+      - input: source('lake', 'entries')
+        format: sql
+        rows: select * from (values (1, 'a'), (2, 'b')) as entries (entry_id, record_id)
+      - input: source('lake', 'llama_bench_tests')
+        format: sql
+        rows: >-
+          select null::bigint as model_size, 1.5 as printed_size, 'GiB' as printed_size_unit, *
+          from (values
+            (1, 6, 0, 0, 3.5, 2.0::double, 2e9, [6.0, 3.0, 2.0], [1e9, 2e9, 3e9]),
+            (2, 6, 2, 64, 4.0, 0.0, 2e9, [4.0], [2e9])
+          ) as tests (entry_id, n_prompt, n_gen, n_depth, avg_ts, stddev_ts, avg_ns, samples_ts, samples_ns)
+      - input: source('lake', 'runs')
+        format: sql
+        rows: >-
+          select unnest([1, 2]) as entry_id, '{"n_batch": 2048, "n_ubatch": 512}' as settings
+    expect:
+      format: sql
+      rows: >-
+        select 2 as latency_mean_s, 1610612736 as model_size_bytes, 512 as prompt_chunk, *
+        from (values
+          (1, 'prefill', '6-token prompt', 6, 3.5, 3, 2, 1, [6.0, 3.0, 2.0]),
+          (2, 'total', '6-token prompt, 2 new tokens, at depth 64', 8, 4, 1, null, null, [4.0])
+        ) as tests (entry_id, phase, workload, tokens, tokens_per_s, repeats, rate_stdev, latency_stdev_s, rates)
+
+  - name: a_shared_prompt_is_read_once_and_an_empty_phase_has_no_row
+    model: stg_llama_cpp__batched_throughput
+    given:
+      - input: source('lake', 'llama_batched_points')
+        format: sql
+        rows: >-
+          select 1 as entry_id, 100 as pp, 0 as tg, 4 as pl, true as is_pp_shared, false as is_tg_separate,
+          200.0 as speed_pp, null::double as speed_tg, 200.0 as speed, 0.5 as t_pp, 0.0 as t_tg, 0.5 as t
+    expect:
+      format: sql
+      rows: >-
+        select 1 as entry_id, 4 as concurrency, 100 as tokens, 200 as tokens_per_s, 0.5 as latency_mean_s, 1 as repeats, *
+        from (values
+          ('prefill', 'work', '100-token shared prompt'), ('total', 'overlap', '100-token shared prompt, 0 new tokens')
+        ) as phases (phase, phase_role, workload)

@@ -1,0 +1,3 @@
+{{ config(materialized='ephemeral') }}
+select * exclude (queries, sample_count)
+from {{ ref('stg_mlperf__results') }}

@@ -1,0 +1,56 @@
+sources:
+  - name: lake
+    database: lake
+    schema: main
+    tables:
+      - name: serving_results
+        description: One row per run of the serving benchmark, vLLM's or SGLang's fork of it.
+      - name: vllm_throughputs
+        description: One row per offline throughput run.
+      - name: vllm_latencies
+        description: One row per latency run.
+
+unit_tests:
+  - name: an_offline_runs_requests_are_described_to_two_digits
+    model: stg_vllm__offline_runs
+    given:
+      - input: source('lake', 'vllm_throughputs')
+        format: sql
+        rows: >-
+          select 1 as entry_id, 10 as num_requests, 11520 as total_num_tokens, 576 as tokens_per_second,
+          0.5 as requests_per_second
+    expect:
+      format: sql
+      rows: >-
+        select 1 as entry_id, 'total' as phase, 1200 as about_total_len, 11520 as tokens, 576 as tokens_per_s,
+        '10 requests at once, each of about 1200 prompt and new tokens' as workload, 0.5 as requests_per_s,
+        10 as requests, 1 as repeats
+
+  - name: unstated_lengths_are_coarse_and_a_missing_total_is_worked_out
+    model: stg_vllm__serving_phases
+    given:
+      - input: source('lake', 'serving_results')
+        format: sql
+        rows: >-
+          select 1 as entry_id, 10.0 as duration, 8 as completed, 10 as num_prompts, 4 as max_concurrency,
+          2.0::double as request_rate, 8183 as total_input_tokens, 1817 as total_output_tokens,
+          181.7 as output_throughput, null::bigint as failed, null::bigint as requested_input_len,
+          null::bigint as requested_output_len, null::varchar as dataset_name, null::varchar as ramp_up_strategy,
+          {%- for name in [
+            'burstiness', 'ramp_up_start_rps', 'ramp_up_end_rps', 'random_range_ratio', 'request_throughput',
+            'total_token_throughput',
+          ] %} null::double as {{ name }},{% endfor %}
+          {%- for name in ['e2el', 'ttft', 'tpot', 'itl'] %}{% for statistic in ['mean', 'median', 'p90', 'p95', 'p99'] %}
+          500.0 as {{ statistic }}_{{ name }}_ms,{% endfor %}{% endfor %}
+          0.0 as std_e2el_ms
+    expect:
+      format: sql
+      rows: >-
+        select 1 as entry_id, 'about 1000 prompt tokens, about 256 new tokens, 2 requests/s offered' as workload,
+        0.8 as requests_per_s, 1 as repeats, 8 as requests, 2 as failed_requests, 4 as concurrency,
+        2 as offered_requests_per_s, null as latency_stdev_s,
+        {%- for name in ['latency', 'ttft', 'tpot', 'itl'] %}{% for statistic in ['mean', 'p50', 'p90', 'p95', 'p99'] %}
+        0.5 as {{ name }}_{{ statistic }}_s,{% endfor %}{% endfor %}
+        1000 as about_input_len, 256 as about_output_len, *
+        from (values ('output', 'work', 1817, 181.7), ('total', 'overlap', 10000, 1000))
+        as phases (phase, phase_role, tokens, tokens_per_s)

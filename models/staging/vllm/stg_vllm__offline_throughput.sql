@@ -1,0 +1,3 @@
+{{ config(materialized='ephemeral') }}
+select * exclude (about_total_len)
+from {{ ref('stg_vllm__offline_runs') }}

@@ -1,0 +1,79 @@
+"""The docs say what the product does."""
+
+import importlib.util
+import re
+
+import pytest
+import typer
+import yaml
+
+from benchhouse.cli.app import create_app
+from benchhouse_ingest.readers import all_readers
+from benchhouse_ingest.readers.mapped_table.mapping import checked_mapping
+from support import ROOT, cli
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+ALL_TEXT = "\n".join(page.read_text() for page in PAGES)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.S | re.M)
+
+
+def test_the_page_of_tables_is_up_to_date():
+    spec = importlib.util.spec_from_file_location("table_docs", ROOT / "scripts" / "table_docs.py")
+    script = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(script)
+    assert script.PAGE.read_text() == script.page(), "run `make docs`"
+
+
+def test_the_page_of_tables_lists_exactly_the_columns_that_are_built(examples):
+    sections = re.findall(r"^## (\w+)\n(.*?)(?=^## |\Z)", (ROOT / "docs" / "tables.md").read_text(), re.S | re.M)
+    listed = {(table, column) for table, text in sections for column in re.findall(r"^\| `(\w+)` \|", text, re.M)}
+    built = examples.column(
+        "select (table_name, column_name) from duckdb_columns() where schema_name = 'main' and not internal"
+    )
+    assert listed == set(built)
+
+
+@pytest.mark.parametrize("recipe", blocks("docs/recipes.md", "sql"), ids=lambda sql: sql[7:40])
+def test_a_recipe_gives_rows(examples, recipe):
+    assert examples.rows(recipe)
+
+
+def test_the_output_in_the_readme_is_real(examples):
+    sessions = blocks("README.md", "console")
+    assert sessions
+    for session in sessions:
+        command, *lines = session.splitlines()
+        arguments = command.removeprefix("$ benchhouse ").replace("demo-warehouse", str(examples.folder)).split()
+        assert "\n".join(lines) in cli(*arguments).stdout
+
+
+def test_the_mappings_in_the_docs_are_valid():
+    entries = [
+        entry
+        for block in blocks("docs/formats/tables.md", "yaml")
+        for entry in yaml.load(block, yaml.BaseLoader)["tables"]
+    ]
+    assert [checked_mapping(entry).files for entry in entries] == ["summary.csv", "sweeps/*.csv"]
+
+
+def test_every_command_and_finding_is_documented():
+    commands = typer.main.get_command(create_app()).commands
+    assert [name for name in commands if f"benchhouse {name}" not in ALL_TEXT] == []
+    models = "".join(path.read_text() for path in (ROOT / "models").rglob("*.sql"))
+    checks = set(re.findall(r"'(\w+)' as check_name", models))
+    assert len(checks) > 10
+    assert [check for check in checks if f"`{check}`" not in (ROOT / "docs" / "findings.md").read_text()] == []
+
+
+def test_every_format_has_an_example(examples):
+    shown = set(examples.column("select format from source_files where status = 'read'"))
+    assert {reader.format for reader in all_readers()} - shown == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
