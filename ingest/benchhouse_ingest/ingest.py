@@ -7,7 +7,6 @@ from pathlib import Path
 from benchhouse_ingest.lake.manifest import Label, Manifest, Source, clear_leftovers, load_manifest, save_manifest
 from benchhouse_ingest.outcome import Ingested, Progress, Workers
 from benchhouse_ingest.parsing.labels import checked_label
-from benchhouse_ingest.reading.pool import FILES_WORTH_A_POOL, warm_up
 from benchhouse_ingest.sources.given import check_revisions, fetch_sources, is_missing, list_sources, new_source
 from benchhouse_ingest.sources.listing import SourceListing
 
@@ -38,11 +37,14 @@ def ingest(
     key = hashlib.sha256("\0".join(source.location for source in sources).encode()).hexdigest()[:24]
     workers = workers or Workers()
     with SourceListing() as listing:
-        earlier = 0
+        head_start = None
+        if not manifest.parts:
+            from benchhouse_ingest.reading.workers import HeadStart
+
+            head_start = HeadStart(listing, manifest.ingest_number + 1, workers)
         for count in listing.fill(list_sources(sources, fetched)):
-            if not manifest.parts and earlier < FILES_WORTH_A_POOL <= count:
-                warm_up(workers)  # in an empty lake, all that is listed will be read
-            earlier = count
+            if head_start:
+                head_start.advance(count)
             progress("Listing files", count, None)
         visit = manifest.visits.get(key)
         if visit and not restore and visit.fingerprint == listing.fingerprint:
@@ -51,11 +53,12 @@ def ingest(
                 manifest.ingest_number += 1
                 save_manifest(lake, manifest)
         else:
-            from benchhouse_ingest.updating.update import (
-                update,  # Arrow and DuckDB load only when there is work for them
-            )
+            # Arrow and DuckDB load only when there is work for them.
+            from benchhouse_ingest.updating.update import update
 
-            result = update(lake, manifest, sources, listing, key, restore=restore, workers=workers, progress=progress)
+            result = update(
+                lake, manifest, sources, listing, head_start, key, restore=restore, workers=workers, progress=progress
+            )
     result.missing_sources = missing
     return result
 

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchhouse_ingest.ingest import ingest
-from benchhouse_ingest.reading.batches import PendingFile, read_batch
+from benchhouse_ingest.reading.batches import PendingFile
+from benchhouse_ingest.reading.rows import read_batch
 from benchhouse_ingest.sources.bundles import bundle_name
 from support import ROOT
 from support.tables import Tables

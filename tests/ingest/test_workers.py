@@ -35,6 +35,19 @@ def test_a_pool_gives_the_same_lake(source, one_process, tmp_path):
     assert lake_rows(tmp_path) == one_process
 
 
+@pytest.mark.parametrize("surprise", ["a mapping", "an overlap"])
+def test_what_workers_read_during_the_listing_is_dropped_if_it_proves_wrong(source, tmp_path, surprise):
+    first = write(source.parent / f"a-{tmp_path.name}", {"t.csv": "model,speed\nm,10\n"})
+    if surprise == "a mapping":
+        write(first, {"benchhouse.yml": "tables: [{files: t.csv, columns: {model: model, tokens_per_s: speed}}]"})
+    sources = [str(first), str(source), *([str(source / "logs" / "0")] if surprise == "an overlap" else [])]
+    for jobs in (1, 2):
+        ingest(tmp_path / str(jobs) / "lake", sources, workers=Workers(jobs))
+    rows = lake_rows(tmp_path / "2")
+    assert len(rows["runs"]) == 4001 + (surprise == "a mapping")
+    assert rows == lake_rows(tmp_path / "1")
+
+
 def test_a_listing_that_moves_to_disk_gives_the_same_lake(source, one_process, tmp_path, monkeypatch):
     monkeypatch.setattr(listing, "_BYTES_IN_MEMORY", 1000)
     monkeypatch.setattr(listing, "_CHUNK_FILES", 150)

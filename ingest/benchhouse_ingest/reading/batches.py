@@ -1,26 +1,19 @@
-"""Turns a batch of listed files into Arrow rows for the lake."""
+"""Puts the files that are to be read into batches."""
 
-import hashlib
 import itertools
 import operator
 import os
-from collections import defaultdict
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
 
 import msgspec
-import pyarrow as pa
-from msgspec.structs import astuple
 
-from benchhouse_ingest.files.raw_file import RawFile
-from benchhouse_ingest.lake.ledger import Entry, Replaced, SeenFile
-from benchhouse_ingest.lake.schema import arrow_schema
-from benchhouse_ingest.reader import Row, Run
-from benchhouse_ingest.readers import joint_signature, signature
-from benchhouse_ingest.reading.dispatch import Reading, encoded_key, read_bundle, short_hash
+from benchhouse_ingest.sources.bundles import bundle_name
+from benchhouse_ingest.sources.listing import SourceListing
+from benchhouse_ingest.sources.walk import Listed, storable
 
-_STEP_BYTES = 256 * 2**10
-_STATUS = operator.attrgetter("status")
+BATCH_FILES = 500
+_BATCH_BYTES = 4 * 2**20
+_BUNDLE = operator.attrgetter("bundle")
 
 
 class PendingFile(msgspec.Struct, array_like=True, gc=False):
@@ -35,129 +28,41 @@ class PendingFile(msgspec.Struct, array_like=True, gc=False):
     mappings: str | None
 
 
-class _Rows:
-    def __init__(self) -> None:
-        self.by_kind: dict[type[Row], list[Row]] = defaultdict(list)
-        self.entry_ids: dict[type[Row], list[int]] = defaultdict(list)  # of the rows that readers return
-
-
-def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.RecordBatch]:
-    """The new rows of each dataset. The files of a bundle must follow one another."""
-    rows = _Rows()
-    all_readers = joint_signature()
-    for bundles in _steps(pending):
-        for listed in bundles:
-            for file in listed:
-                file.read_ahead()
-        readings = [
-            (reading, listed)
-            for listed in bundles
-            for reading in read_bundle(list(listed), next(iter(listed.values())).name)
-        ]
-        rows.by_kind[SeenFile] += [
-            _seen(file, listed[file], reading, all_readers) for reading, listed in readings for file in reading.files
-        ]
-        for reading, listed in readings:
-            if ingest_number > 1:  # the first has nothing to replace
-                rows.by_kind[Replaced] += _replaced(reading, listed)
-            _add_records(rows, reading, ingest_number)
-    return {kind.dataset: _to_arrow(kind, own, rows.entry_ids[kind]) for kind, own in rows.by_kind.items() if own}
-
-
-def _steps(pending: list[PendingFile]) -> Iterator[list[dict[RawFile, PendingFile]]]:
-    """A few bundles at a time. Taking them through each stage together keeps its code in the processor's caches."""
-    bundles, size = [], 0
-    for _, bundle in itertools.groupby(pending, key=operator.attrgetter("folder", "bundle")):
-        listed = {}
-        for file in bundle:
-            listed[_raw_file(file)] = file
-            size += file.size_bytes
-        bundles.append(listed)
-        if size >= _STEP_BYTES:
-            yield bundles
-            bundles, size = [], 0
-    yield bundles
-
-
-def _raw_file(pending: PendingFile) -> RawFile:
-    file = RawFile(pending.folder, pending.name, os.fsdecode(pending.path), pending.size_bytes)
-    file.mappings = pending.mappings
-    file.rejection = pending.problem
-    file.may_work_later = pending.problem is not None
-    return file
-
-
-def _seen(file: RawFile, listed: PendingFile, reading: Reading, all_readers: str) -> SeenFile:
-    status: Literal["read", "skipped", "rejected"]
-    notes = "; ".join(file.notes)
-    if file.rejection:
-        status, message, read_with = "rejected", file.rejection, all_readers
-    elif reading.reader is None:
-        cause = "not the output of a known tool" if file.size else "it is empty"
-        status, message, read_with = "skipped", notes or cause, all_readers
-    else:
-        status, message, read_with = "read", notes, signature(reading.reader)
-    return SeenFile(
-        location=file.location,
-        size_bytes=file.size,
-        stamp=None if file.may_work_later else listed.stamp,
-        format=reading.reader.format if reading.reader else None,
-        status=status,
-        message=message.encode(errors="replace").decode() or None,
-        read_with=read_with,
-        mappings=file.mappings,
+def pending_file(
+    location: str, path: str, file: Listed, is_unchanged: bool = False, mappings: str | None = None
+) -> PendingFile:
+    name, size, stamp, problem = file
+    stored, opened_at = storable(name), os.fsencode(f"{path}/{name}")
+    return PendingFile(
+        location, bundle_name(stored), stored, opened_at, size, str(stamp), problem, is_unchanged, mappings
     )
 
 
-def _replaced(reading: Reading, listed: dict[RawFile, PendingFile]) -> list[Replaced]:
-    """A file that broke, or turned into something else, keeps its runs: the lake may hold the only copy."""
-    if reading.reader is None:
-        file = reading.files[0]
-        was_misread = listed[file].is_unchanged and not file.rejection
-        return [Replaced(reading.unit, file.location, False)] if was_misread else []
-    locations = {file.location for file in reading.files if not file.rejection}
-    locations |= {checked.record.file.folder for checked in reading.records if checked.record.is_folder}
-    only_failed = all(_is_failed(checked.rows) for checked in reading.records)
-    is_correction = all(listed[file].is_unchanged for file in reading.files) and len(listed) == 1
-    return [Replaced(reading.unit, location, only_failed and not is_correction) for location in sorted(locations)]
+def listed_bundles(listing: SourceListing) -> Iterator[list[PendingFile]]:
+    """Every bundle as a new one, also those that are listed while this is under way."""
+    for number, _ in enumerate(listing.starts):
+        for location, path, listed in listing.chunk(number):
+            files = sorted([pending_file(location, path or location, file) for file in listed], key=_BUNDLE)
+            for _, bundle in itertools.groupby(files, key=_BUNDLE):
+                yield list(bundle)
 
 
-def _is_failed(rows: dict[type[Row], list[Row]]) -> bool:
-    return "failed" in map(_STATUS, rows.get(Run, ()))
-
-
-def _add_records(rows: _Rows, reading: Reading, ingest_number: int) -> None:
-    if not (reading.reader and reading.records):
-        return
-    hashes = {file: short_hash(file.data) for file in reading.files if file.was_read and not file.rejection}
-    for position, checked in enumerate(reading.records, 1):
-        record = checked.record
-        format_name = record.format or reading.reader.format
-        digest = hashlib.sha256(f"{reading.unit}\0{checked.record_id}".encode()).digest()
-        entry = Entry(
-            entry_id=int.from_bytes(digest[:8], signed=True),
-            record_id=checked.record_id,
-            format=format_name,
-            unit=reading.unit,
-            location=record.file.folder if record.is_folder else record.file.location,
-            file=record.file.location,
-            position=position,
-            stamp=record.stamp,
-            is_failed=_is_failed(checked.rows),
-            is_copy=record.is_copy,
-            unfinished_id=record.unfinished_key and short_hash(encoded_key(format_name, record.unfinished_key)),
-            bytes_hash=short_hash("".join(hashes.values()).encode()) if record.is_folder else hashes[record.file],
-            rows_hash=checked.rows_hash,
-            ingest_number=ingest_number,
-        )
-        rows.by_kind[Entry].append(entry)
-        for kind, own_rows in checked.rows.items():
-            rows.by_kind[kind] += own_rows
-            rows.entry_ids[kind] += [entry.entry_id] * len(own_rows)
-
-
-def _to_arrow(kind: type[Row], rows: list[Row], entry_ids: list[int]) -> pa.RecordBatch:
-    schema = arrow_schema(kind)
-    columns = itertools.chain([entry_ids] if entry_ids else [], zip(*map(astuple, rows), strict=True))
-    arrays = [pa.array(column, column_type) for column, column_type in zip(columns, schema.types, strict=True)]
-    return pa.RecordBatch.from_arrays(arrays, schema=schema)
+def in_batches(bundles: Iterable[list[PendingFile]]) -> Iterator[list[PendingFile]]:
+    """Batches of a bounded size, which never split a bundle."""
+    batch: list[PendingFile] = []
+    size = 0
+    for bundle in bundles:
+        mapped = []
+        for file in bundle:
+            size += file.size_bytes
+            if file.mappings:
+                file.bundle = file.name  # a table that the user mapped stands alone, whatever its name
+                mapped.append(file)
+            else:
+                batch.append(file)
+        batch += mapped
+        if len(batch) >= BATCH_FILES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

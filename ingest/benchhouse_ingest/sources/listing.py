@@ -49,6 +49,7 @@ class SourceListing:
     def _add(self, chunk: Chunk) -> None:
         data = marshal.dumps(chunk, _MARSHAL_VERSION)
         self._hash.update(data)
+        self._store.seek(self._offsets[-1])
         self._offsets.append(self._offsets[-1] + self._store.write(data))
         self.starts.append(self._folders)
         self._folders += len(chunk)

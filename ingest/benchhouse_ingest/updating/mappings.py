@@ -7,7 +7,8 @@ from benchhouse_ingest.files import CONFIG_NAMES
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import scan
 from benchhouse_ingest.readers import all_readers, signature
-from benchhouse_ingest.reading.batches import PendingFile, read_batch
+from benchhouse_ingest.reading.batches import PendingFile
+from benchhouse_ingest.reading.rows import read_batch
 from benchhouse_ingest.sql import sql_text
 
 

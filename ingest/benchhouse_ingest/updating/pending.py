@@ -2,7 +2,6 @@
 
 import bisect
 import itertools
-import os
 from collections.abc import Iterator
 
 import pyarrow as pa
@@ -12,15 +11,13 @@ from benchhouse_ingest.files import CONFIG_NAMES
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import scan
 from benchhouse_ingest.readers import all_readers, joint_signature, signature
-from benchhouse_ingest.reading.batches import PendingFile
+from benchhouse_ingest.reading.batches import BATCH_FILES, PendingFile, in_batches, pending_file
 from benchhouse_ingest.sources.bundles import bundle_name
 from benchhouse_ingest.sources.listing import Chunk, SourceListing
-from benchhouse_ingest.sources.walk import Listed, storable
+from benchhouse_ingest.sources.walk import storable
 from benchhouse_ingest.sql import sql_text
 from benchhouse_ingest.updating.mappings import find_mapped_files
 
-_BATCH_FILES = 500
-_BATCH_BYTES = 4 * 2**20
 # `visit` numbers the folders, and so tells apart the listings of one folder by overlapping sources.
 # `position` numbers the files of a visit.
 _LISTING = pa.schema(
@@ -51,7 +48,7 @@ def _show_listing(revision: Revision, listing: SourceListing) -> list[PendingFil
             chunk = listing.chunk(number)
             writer.write_batch(_listing_rows(chunk, first_visit))
             configs += [
-                _pending_file(location, path or location, file, False, None)
+                pending_file(location, path or location, file)
                 for location, path, files in chunk
                 for file in files
                 if file[0] in CONFIG_NAMES
@@ -100,20 +97,12 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
     return count, size
 
 
-def _pending_file(location: str, path: str, file: Listed, is_unchanged: bool, mappings: str | None) -> PendingFile:
-    name, size, stamp, problem = file
-    stored, opened_at = storable(name), os.fsencode(f"{path}/{name}")
-    return PendingFile(
-        location, bundle_name(stored), stored, opened_at, size, str(stamp), problem, is_unchanged, mappings
-    )
-
-
 def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
     chunk: Chunk = []
     start = 0
     with revision.db.cursor() as cursor:
         cursor.execute("select visit, position, is_unchanged, mappings from pending")
-        rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(_BATCH_FILES), []))
+        rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_FILES), []))
         bundle: list[PendingFile] = []
         last = None
         for visit, position, is_unchanged, mappings in rows:
@@ -121,7 +110,7 @@ def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[lis
                 number = bisect.bisect_right(listing.starts, visit) - 1
                 start, chunk = listing.starts[number], listing.chunk(number)
             location, path, files = chunk[visit - start]
-            file = _pending_file(location, path or location, files[position], is_unchanged, mappings)
+            file = pending_file(location, path or location, files[position], is_unchanged, mappings)
             if bundle and (visit, file.bundle) != last:
                 yield bundle
                 bundle = []
@@ -131,21 +120,4 @@ def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[lis
 
 
 def pending_batches(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
-    """Batches of a bounded size, which never split a bundle."""
-    batch: list[PendingFile] = []
-    size = 0
-    for bundle in _pending_bundles(revision, listing):
-        mapped = []
-        for file in bundle:
-            size += file.size_bytes
-            if file.mappings:
-                file.bundle = file.name  # a table that the user mapped stands alone, whatever its name
-                mapped.append(file)
-            else:
-                batch.append(file)
-        batch += mapped
-        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return in_batches(_pending_bundles(revision, listing))

@@ -5,7 +5,7 @@ from pathlib import Path
 from benchhouse_ingest.lake.manifest import Manifest, Source, Visit
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.outcome import Ingested, Progress, Tally, Workers
-from benchhouse_ingest.reading.workers import read_batches
+from benchhouse_ingest.reading.workers import HeadStart, read_batches
 from benchhouse_ingest.sources.given import config_locations_above, covers
 from benchhouse_ingest.sources.listing import SourceListing
 from benchhouse_ingest.sql import sql_text
@@ -21,6 +21,7 @@ def update(
     manifest: Manifest,
     sources: list[Source],
     listing: SourceListing,
+    head_start: HeadStart | None,
     visit_key: str,
     *,
     restore: bool,
@@ -34,8 +35,11 @@ def update(
             _lift_forgetting(revision, walked)
         total, size = find_pending(revision, listing)
         done = 0
+        batches = head_start and head_start.finish(
+            reads_all=total == head_start.listed and not revision.count("from mapped")
+        )
         pending = pending_batches(revision, listing)
-        for batch in read_batches(pending, manifest.ingest_number, workers, files=total, size=size):
+        for batch in batches or read_batches(pending, manifest.ingest_number, workers, files=total, size=size):
             for dataset, rows in batch.items():
                 revision.add(dataset, rows)
             done += batch["files"].num_rows

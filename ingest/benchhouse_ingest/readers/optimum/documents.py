@@ -58,15 +58,15 @@ def read_documents(file: RawFile) -> list[Document]:
             return [_document(file, content, is_flat=True) for content in table_documents(file)]
         if is_early_table(file):
             return [Document(file, None, read_early_phases(file))]
-    if is_harness_file(file):
-        return [Document(file, read_config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
-    if is_flat_json(file):
-        return [_document(file, nested(content), is_flat=True) for content in _objects(file)]
     # Most files are one plain report or config, and are decoded without building what is not kept.
     if phases := plain_phases(file.data):
         return [Document(file, None, phases)]
     if config := plain_config(file.data):
         return [Document(file, config, None)]
+    if is_harness_file(file):
+        return [Document(file, read_config(config), [row]) for config, row in map(read_harness_report, _objects(file))]
+    if is_flat_json(file):
+        return [_document(file, nested(content), is_flat=True) for content in _objects(file)]
     return [_document(file, content) for content in _objects(file)]
 
 
