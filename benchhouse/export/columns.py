@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from benchhouse.export.privacy import Scrubber
+from benchhouse_ingest.parsing.privacy.names import MAY_HOLD_NAME, kind_of_key
 from benchhouse_ingest.sql import sql_name, sql_text
 
 _BATCH_ROWS = 50_000
@@ -67,7 +68,7 @@ def learn_names(relation: duckdb.DuckDBPyRelation, scrubber: Scrubber) -> None:
         scrubber.learn(name)
         if "VARCHAR" in str(kind):
             text = sql_name(name) if kind.id == "varchar" else f"to_json({sql_name(name)})::varchar"
-            pattern = sql_text("" if scrubber.names_someone(name) else scrubber.MAY_TEACH)
+            pattern = sql_text("" if kind_of_key(name) else MAY_HOLD_NAME)
             cells.append((sql_text(name), f"if(regexp_matches({text}, {pattern}), {text}, null)"))
     if cells:
         names, texts = (", ".join(part) for part in zip(*cells, strict=True))

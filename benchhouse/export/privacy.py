@@ -10,64 +10,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from benchhouse_ingest.parsing.privacy import base_name
+from benchhouse_ingest.parsing.privacy.names import is_public, kind_of_key, names_in
+from benchhouse_ingest.parsing.privacy.paths import without_folders
+from benchhouse_ingest.parsing.privacy.secrets import MAY_HOLD_SECRET, is_secret_key, without_secrets
 
-_SLASH = r"[/\\]+"
-_PART = r"""[^\s/\\'"`()<>\[\]{},;:|]+"""
-# One backslash with no drive starts an escape, not a path.
-_ROOT = r"(?!\\[^\\])(?:file:/*|~(?:[A-Za-z][\w.-]*)?|[A-Za-z]:)?"
-_HOMES = r"(?:home\d*|Users)"
-# The folder after `Users` may be a full name, with spaces.
-_SPACED = rf"(?:(?<=Users[/\\]){_PART}(?: {_PART}){{1,2}}(?=[/\\]))"
-_PATH = re.compile(
-    # In quotes, or as a whole value, a path may hold spaces anywhere.
-    rf"""(?<=['"`]){_ROOT}{_SLASH}[\w.][^'"`\n]*(?=['"`])|\A{_ROOT}{_SLASH}[\w.](?:(?! [~/])[^'"`\n:,;])*\Z"""
-    rf"""|(?:(?<![^\s'"`=(\[{{<,;:|@])|(?<=-[ILo])|(?<=\s>))(?!(?<=:)//){_ROOT}(?:{_SLASH}(?=[\w.$@~-])(?:{_SPACED}|{_PART}))+[/\\]?"""
-)
-_HOME = re.compile(rf"(?:^|[/\\]){_HOMES}{_SLASH}({_SPACED}|{_PART})|(?<![\w.])~([A-Za-z][\w.-]*)/")
-_HOST = r"[A-Za-z0-9](?:[\w.-]*[A-Za-z0-9])?"
-_OCTETS = r"(?:\.\d{1,3})"
-# What follows an @ may be a model's precision or revision too, so a bare word must sound like a machine.
-_MACHINE = r"(?i:[\w-]*(?:node|host|server|login|laptop|desktop|workstation|box|dgx|gpu)[\w-]*)"
-_HOSTS = re.compile(
-    rf"(?<![\w.+-])(?:(?:https?|wss?|tcp|grpcs?|ssh|s?ftp|nfs|smb|redis|ray|postgres\w*|mysql)://(?:[^/\s@]*@)?"
-    rf"(?P<in_url>{_HOST}|\[[\da-fA-F:]+\])"
-    rf"|(?P<user>[A-Za-z_][\w.-]*)@(?P<at>{_HOST}(?=:[\s/~])|{_HOST}\.[a-z]{{2,}}\b|\d+{_OCTETS}{{3}}|{_MACHINE})"
-    rf"|(?P<with_port>[A-Za-z][\w-]*(?:\d|\.(?:com|org|net|edu|io))|[A-Za-z]\w*-[\w-]+|\d+{_OCTETS}{{3}}):\d{{4,5}}\b"
-    rf"|(?P<inside>{_HOST}\.(?:local|localdomain|internal|lan|corp|cluster|intranet))(?![\w.-]*\w)"
-    rf"|(?P<full>{_HOST}\.[\w-]+\.(?:com|org|net|edu|gov|ac\.[a-z]{{2}}))(?![\w.-]*\w)"
-    rf"|(?P<address>192\.168{_OCTETS}{{2}}|172\.(?:1[6-9]|2\d|3[01]){_OCTETS}{{2}}))"
-)
-# Any four numbers may be a version too, so they count only in a sentence.
-_ADDRESS = re.compile(rf"(?i)\b(?:to|from|at|on|address|addr|ip|peer)\W{{1,4}}(\d+{_OCTETS}{{3}})(?![\w.]*\w)")
-_KEYS = {
-    "host": re.compile(r"(?i)(?:\w+[_.-])?(?:host|host_?name|node|node_?name|master_addr)"),
-    "user": re.compile(r"(?i)(?:\w+[_.-])?(?:user|user_?name|login|logname)"),
-}
-_STATED = re.compile(
-    rf"(?i)\b(?P<key>host|host_?name|node|node_?name|master_addr|user|user_?name)"
-    rf"(?:\s*=\s*['\"]?|['\"]?\s*:\s*['\"]|\s+['\"]|\s*:\s*(?=[\w.-]+\s*(?:$|[\n,;)]))|:?\s+(?=[a-z][\w.-]*\d))(?P<name>{_HOST})"
-)
-_SECRET_KEY = r"(?:api[_-]?key|password|passwd|secret(?:_access_key|_key)?|(?:hf|auth|access|write)_token)"
-_SECRET = re.compile(
-    r"\b(?:hf_|ghp_)[A-Za-z0-9]{16,}|\bsk-[\w-]{20,}|\bAKIA[A-Z0-9]{16}\b|(?<=://)[^/\s@]+(?=@)|(?<=Bearer )[\w.~+/=-]+"
-    rf"|(?i:(?P<key>(?:{_SECRET_KEY}|\btoken)=)[^\s&,;]+)"
-)
-_PUBLIC_HOST = re.compile(
-    r"(?:.*\.)?(?:huggingface\.co|hf\.co|github\.com|pytorch\.org|nvidia\.com|python\.org|mlcommons\.org|arxiv\.org)"
-)
-# These name nobody, and are words or devices that results speak of.
-_COMMON = re.compile(
-    r"root|users?|admin|ubuntu|runner|guest|shared|public|default|unknown|none|null|true|false|localhost|host|node"
-    r"|server|tests?|dev|app|data|main|models?|results?|runs?|bench|benchmarks?|cpu|gpu|cuda|docker|linux|debian"
-    r"|single|multi|local|remote|head|worker|master|device|auto|(?:rtx|gtx|mi|g[bh]|[abhlptv])-?\d+[a-z]?|[\d.]{1,6}|.{1,2}"
-)
 _WORD_START = re.compile(r"(?<![^\W_])\S")
 _NAMES_IN_A_PATTERN = 200
-
-
-def _kind_of_key(key: str) -> str | None:
-    return next((kind for kind, pattern in _KEYS.items() if pattern.fullmatch(key)), None)
 
 
 class _Words:
@@ -101,9 +49,6 @@ def _json(text: str) -> Any:
 class Scrubber:
     """First it learns names, from where they are plain to see. Then it hides them wherever they stand."""
 
-    # A pattern for DuckDB: text that holds none of this has nothing to learn from.
-    MAY_TEACH = r"(?i)home|user|host|node|login|logname|addr|[@~]|:\d{4}|://|\.[a-z]+\.[a-z]|\.(loc|int|lan|corp|clus)|\d\.\d+\.\d+\.\d"
-
     def __init__(self, keep: Iterable[str] = (), models: Iterable[str] = ()) -> None:
         self._keep = {name.lower() for name in keep}
         self._kinds: dict[str, str] = {}
@@ -120,7 +65,7 @@ class Scrubber:
 
     def _add(self, kind: str, name: str) -> None:
         name = name.strip().lower()
-        if name in self._keep or _COMMON.fullmatch(name) or _PUBLIC_HOST.fullmatch(name) or len(name) > 255:
+        if name in self._keep or is_public(name) or len(name) > 255:
             return
         self._kinds.setdefault(name, kind)
         self._names = None
@@ -132,18 +77,10 @@ class Scrubber:
         """`key` is the name of the column or setting that holds the text."""
         if (document := _json(text)) is not None:
             return self._learn_document(document, key)
-        if kind := _kind_of_key(key):
+        if kind := kind_of_key(key):
             self._add(kind, text)
-        for home in _HOME.finditer(text):
-            self._add("user", (home[1] or home[2]).rstrip("."))
-        for found in _HOSTS.finditer(text):
-            for group, name in found.groupdict().items():
-                if name and not (group == "with_port" and found[0].lower() in self._model_names):
-                    self._add("user" if group == "user" else "host", name)
-        for address in _ADDRESS.findall(text):
-            self._add("host", address)
-        for stated in _STATED.finditer(text):
-            self._add(_kind_of_key(stated["key"]) or "host", stated["name"])
+        for kind, name in names_in(text, self._model_names):
+            self._add(kind, name)
 
     def _learn_document(self, value: Any, key: str) -> None:
         if isinstance(value, dict):
@@ -155,10 +92,6 @@ class Scrubber:
                 self._learn_document(inner, key)
         elif isinstance(value, str):
             self.learn(value, key)
-
-    @staticmethod
-    def names_someone(column: str) -> bool:
-        return _kind_of_key(column) is not None
 
     def _words(self) -> _Words:
         if self._names is None:
@@ -179,13 +112,13 @@ class Scrubber:
         if len(self._kinds) > _NAMES_IN_A_PATTERN:
             return ""
         names = (re.sub(r"[^a-z0-9]", ".", name) for name in self._kinds)
-        return "(?i)" + "|".join([r"[/\\=]|hf_|ghp_|sk-|akia|bearer|key|passw|secret|token", *names])
+        return "(?i)" + "|".join([r"[/\\]", MAY_HOLD_SECRET, *names])
 
     def scrub(self, text: str) -> str:
         if (document := _json(text)) is not None:
             scrubbed = self._scrub_document(document)
             return text if scrubbed == document else json.dumps(scrubbed, separators=(",", ":"))
-        text, parts, end = self._without_paths(text), [], 0
+        text, parts, end = without_folders(without_secrets(text)), [], 0
         for start, stop in self._words().spans(text):
             parts += [text[end:start], self._stand_in(text[start:stop])]
             end = stop
@@ -202,17 +135,12 @@ class Scrubber:
                 name = self.scrub_name(key)
                 while name in scrubbed:  # two paths may end alike
                     name += "_"
-                is_secret = isinstance(inner, str) and re.fullmatch(rf"(?i)token|.*{_SECRET_KEY}", key)
+                is_secret = isinstance(inner, str) and is_secret_key(key)
                 scrubbed[name] = "***" if is_secret else self._scrub_document(inner)
             return scrubbed
         if isinstance(value, list):
             return [self._scrub_document(inner) for inner in value]
         return self.scrub(value) if isinstance(value, str) else value
-
-    @staticmethod
-    def _without_paths(text: str) -> str:
-        text = _SECRET.sub(lambda secret: f"{secret['key'] or ''}***", text)
-        return _PATH.sub(lambda path: f".../{base_name(path[0])}", text)
 
     def _stand_in(self, word: str) -> str:
         """Different names stay different, so that rows that were apart are not joined."""

@@ -7,16 +7,9 @@ from typing import Any
 
 from benchhouse.output.terminal import printable
 from benchhouse.report.layout import Columns, Row
+from benchhouse_ingest.parsing.privacy.paths import without_folders
+from benchhouse_ingest.parsing.privacy.secrets import without_secrets
 
-# Error messages and settings quote paths of the machine that ran, which often name its user.
-_FOLDERS = re.compile(
-    r"""
-    (?<![^\s'"`=(\[{:,;|])                                   # at the start of a word or a value
-    (?:file://)? (?:[A-Za-z]:[\\/]+ | \\\\ | ~?/)            # the root
-    (?:[^\s\\/'"<>,;]+ (?:[ ][^\s\\/'"<>,;:]+)? [\\/]+)+     # folders, whose names may hold a space
-    """,
-    re.VERBOSE,
-)
 _NOT_IN_XML = re.compile("[\ufffe\uffff]")
 _BYTE_UNITS = ("B", "KiB", "MiB", "GiB", "TiB")
 _TOOLTIP_WIDTH = 160
@@ -35,8 +28,8 @@ _MEASURES = (
 
 
 def shareable(text: str) -> str:
-    """One line, with no control character, and with only the last part of an absolute path."""
-    return _NOT_IN_XML.sub("\ufffd", printable(_FOLDERS.sub("…/", " ".join(text.split()))))
+    """One line, with no control character or plain secret, and with only the last part of an absolute path."""
+    return _NOT_IN_XML.sub("\ufffd", printable(without_folders(without_secrets(" ".join(text.split())), "…")))
 
 
 def number(value: float, digits: int = 4) -> str:

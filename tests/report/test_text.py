@@ -11,6 +11,8 @@ from benchhouse.report.text import distinct, measure_title, shareable, shown
         ('File "/home/Jo Doe/run.py", line 3', 'File "…/run.py", line 3'),
         ("model=~/m/a.gguf, out=file:///srv/me/b", "model=…/a.gguf, out=…/b"),
         (r"C:\Users\me\a.gguf and \\server\me\b", "…/a.gguf and …/b"),
+        ("see /mnt/our share/a.gguf, then", "see …/a.gguf, then"),
+        ("api_key=abc, max_tokens=5", "api_key=***, max_tokens=5"),
         ("one\ntwo\x1b", r"one two\x1b"),
     ],
 )

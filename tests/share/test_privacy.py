@@ -26,6 +26,8 @@ def exported(*cells, column="text"):
     [
         ("/home/ann/models/x.gguf", ".../x.gguf"),
         ("/home/ann", ".../<user-1>"),
+        ("see /mnt/our share/x.bin, then", "see .../x.bin, then"),
+        ("nvapi-" + "x" * 30, "***"),
         ("/scratch", ".../scratch"),
         ("/mnt/our share/q 1/x.bin", ".../x.bin"),
         ("~/runs/a and ~ann/b", ".../a and .../b"),
@@ -66,6 +68,7 @@ def test_results_are_left_as_they_are():
         "falcon-7b",
         "tokens/s, samples/kWh and a / b",
         "pp512 @ d4096",
+        "<b>bold</b>",
         "runs/<scope>/maximum/Run01.csv",
         "Intel(R) Xeon(R) Silver 4310 CPU @ 2.10GHz",
         "TensorRT 10.3.0.26, driver 535.129.03",
