@@ -14,7 +14,7 @@ _FULL_NAME = rf"(?<=Users[/\\]){_PART}(?: {_PART}){{1,2}}(?=[/\\])"
 _FOLDER = rf"(?:{_FULL_NAME}|{_PART}(?: (?=\w){_PART}(?=[/\\]))?)"
 _PATH = re.compile(
     # In quotes, or as a whole value, a path may hold spaces anywhere.
-    rf"""(?<=['"`]){_ROOT}{_SLASH}[\w.][^'"`\n]*(?=['"`])|\A{_ROOT}{_SLASH}[\w.](?:(?! [~/])[^'"`\n:,;])*\Z"""
+    rf"""(?<=['"`]){_ROOT}{_SLASH}[\w.][^'"`\n]*(?=['"`])|\A{_ROOT}{_SLASH}[\w.](?:(?! [~/\\])[^'"`\n:,;])*\Z"""
     rf"""|(?:(?<![^\s'"`=(\[{{<,;:|@])|(?<=-[ILo])|(?<=\s>))(?!(?<=:)//){_ROOT}(?:{_SLASH}(?=[\w.$@~-]){_FOLDER})+[/\\]?"""
 )
 _HOME = re.compile(rf"(?:^|[/\\])(?:home\d*|Users){_SLASH}({_FULL_NAME}|{_PART})|(?<![\w.])~([A-Za-z][\w.-]*)/")
