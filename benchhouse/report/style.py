@@ -97,7 +97,10 @@ def fitting_axis(title: str, values: Sequence[float]) -> dict[str, Any]:
     """From zero or, where the values span so much that the small ones would merge, logarithmic."""
     low, high = min(values), max(values)
     if low <= 0 or high / low < 30:
-        return {"title": title, "scale": alt.Scale(domain=[min(low, 0), high * 1.05 or 1], nice=True)}
+        return {
+            "title": title,
+            "scale": alt.Scale(domain=[min(low, 0), max(high, 0) * 1.05 or (0 if low else 1)], nice=True),
+        }
     low, high = low / 1.3, high * 1.3
     first, last = math.floor(math.log10(low)), math.floor(math.log10(high))
     powers = range(first, last + 1, 1 + (last - first) // 8)

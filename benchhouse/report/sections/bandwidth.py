@@ -37,11 +37,8 @@ def _draw(group: Group) -> Iterator[Figure]:
         scale=alt.Scale(type="log", base=2, domain=[2**first / 1.2, 2**last * 1.2], nice=False),
         axis=alt.Axis(values=[2**power for power in range(first, last + 1, step)], tickCount=10, labelExpr=_SIZE_LABEL),
     )
-    y = alt.Y(
-        "y:Q",
-        title="Bandwidth (GB/s)",
-        scale=alt.Scale(domain=[0, max(row["gb_per_s"] for row in group.rows)], nice=True),
-    )
+    speeds = [0, *(row["gb_per_s"] for row in group.rows)]
+    y = alt.Y("y:Q", title="Bandwidth (GB/s)", scale=alt.Scale(domain=[min(speeds), max(speeds)], nice=True))
     fits = len(split(group.rows, "test")) <= MAX_SERIES
     named = [
         row | {"kind": shortened(row["test"].removeprefix("" if fits else row["access"]).strip(), 50)}

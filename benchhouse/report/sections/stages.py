@@ -74,7 +74,7 @@ def _draw_pipeline(group: Group) -> Iterator[Figure]:
                 **series(marks, None, ("measured", "predicted"), shapes=False),
             )
         )
-        width = min(WIDTH, 100 + 50 * (group.rows[0]["last_stage"] + 1))
+        width = min(WIDTH, 100 + 50 * len(split(group.rows, "stage")))
         note = "The largest of a stage's ranks." if len(largest) < len(known) else ""
         yield Figure(title, bars.properties(width=width, height=200), marks, note)
 
@@ -96,6 +96,7 @@ _CANDIDATES = """
         partition by run_id, submesh, start_layer, end_layer order by time_s, sharding_config
     )
 """
+_MAX_LAYERS = 1000  # beyond so many, an axis has only those that were profiled
 
 
 def _draw_candidates(group: Group) -> Iterator[Figure]:
@@ -105,7 +106,8 @@ def _draw_candidates(group: Group) -> Iterator[Figure]:
         mark(row, _CANDIDATE_COLUMNS, x=row["end_layer"], y=row["start_layer"], time=row["time_s"], mesh=row["submesh"])
         for row in group.rows
     ]
-    layers = alt.Scale(domain=list(range(min(row["y"] for row in marks), max(row["x"] for row in marks) + 1)))
+    named = sorted({row[axis] for row in marks for axis in "xy"})
+    layers = alt.Scale(domain=list(range(named[0], named[-1] + 1)) if named[-1] - named[0] < _MAX_LAYERS else named)
     axis = alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=4, domain=False, grid=True, tickBand="extent")
     cells = (
         chart()
