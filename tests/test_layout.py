@@ -27,7 +27,8 @@ LAYERS = [
 # The same for the packages and modules of each Python package.
 IMPORT_ORDER = {
     "ingest/benchhouse_ingest": "errors sql outcome files reader parsing readers lake sources reading updating ingest",
-    "benchhouse": "output warehouse dbt_project runner building answers report export scopes cli dbt_plugin __main__",
+    "benchhouse": "output warehouse dbt_project runner building answers error_text report export scopes cli "
+    "dbt_plugin __main__",
 }
 OTHER_NAMES = ["sglang", "llama.?bench", "energy score", "loadgen", "megatron"]
 EVERY_TOOLS_DATASETS = {"lake.entries", "lake.runs"}

@@ -1,12 +1,14 @@
 """Turns any relation into columns that every Parquet reader knows, with nothing private in them."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from benchhouse.export.copied_errors import CopiedErrors
 from benchhouse.export.privacy import Scrubber
 from benchhouse_ingest.parsing.privacy.names import MAY_HOLD_NAME, kind_of_key
 from benchhouse_ingest.sql import sql_name, sql_text
@@ -78,32 +80,36 @@ def learn_names(relation: duckdb.DuckDBPyRelation, scrubber: Scrubber) -> None:
                 scrubber.learn(cell["text"], cell["name"])
 
 
-def scrubbed_batches(relation: duckdb.DuckDBPyRelation, scrubber: Scrubber) -> Iterator[pa.RecordBatch]:
-    """At least one batch, so that an empty table keeps its columns."""
+def scrubbed_batches(
+    relation: duckdb.DuckDBPyRelation, scrubber: Scrubber, copied: CopiedErrors | None = None
+) -> Iterator[pa.RecordBatch]:
+    """At least one batch, so that an empty table keeps its columns. `copied` is given for a user's own table."""
     reader = relation.to_arrow_reader(_BATCH_ROWS)
-    names = _distinct([scrubber.scrub_name(name) for name in reader.schema.names])
-    yield pa.record_batch([_scrubbed(pa.array([], field.type), scrubber) for field in reader.schema], names=names)
-    for batch in reader:
-        yield pa.record_batch([_scrubbed(column, scrubber) for column in batch.columns], names=names)
+    names = _distinct([scrubber.scrub_name(name, copied) for name in reader.schema.names])
+    empty = [pa.array([], field.type) for field in reader.schema]
+    for arrays in chain([empty], (batch.columns for batch in reader)):
+        columns = zip(arrays, reader.schema.names, strict=True)
+        yield pa.record_batch([_scrubbed(array, name, scrubber, copied) for array, name in columns], names=names)
 
 
 def _distinct(names: list[str]) -> list[str]:
     return [f"{name} ({index + 1})" if name in names[:index] else name for index, name in enumerate(names)]
 
 
-def _scrubbed(array: pa.Array, scrubber: Scrubber) -> pa.Array:
+def _scrubbed(array: pa.Array, column: str, scrubber: Scrubber, copied: CopiedErrors | None) -> pa.Array:
     if pa.types.is_string(array.type):
         values = pc.unique(array)
-        suspects = values.filter(pc.match_substring_regex(values, scrubber.may_change))
+        suspects = values.filter(pc.match_substring_regex(values, "" if copied else scrubber.may_change))
         if not len(suspects):
             return array
-        cleaned = pa.array(map(scrubber.scrub, suspects.to_pylist()), array.type)
+        cleaned = pa.array([scrubber.scrub(text, copied, column) for text in suspects.to_pylist()], array.type)
         return pc.coalesce(cleaned.take(pc.index_in(array, suspects)), array)
     if pa.types.is_list(array.type):
-        return pa.ListArray.from_arrays(array.offsets, _scrubbed(array.values, scrubber), mask=array.is_null())
+        items = _scrubbed(array.values, column, scrubber, copied)
+        return pa.ListArray.from_arrays(array.offsets, items, mask=array.is_null())
     if pa.types.is_struct(array.type):
-        names = _distinct([scrubber.scrub_name(field.name) for field in array.type])
-        return pa.StructArray.from_arrays(
-            [_scrubbed(child, scrubber) for child in array.flatten()], names=names, mask=array.is_null()
-        )
+        names = _distinct([scrubber.scrub_name(field.name, copied) for field in array.type])
+        fields = zip(array.flatten(), array.type, strict=True)
+        children = [_scrubbed(child, field.name, scrubber, copied) for child, field in fields]
+        return pa.StructArray.from_arrays(children, names=names, mask=array.is_null())
     return array

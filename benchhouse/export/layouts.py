@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import duckdb
 
+from benchhouse.error_text.shared import SharedErrors
 from benchhouse.export.columns import learn_names
 from benchhouse.export.draft import Draft
 from benchhouse.export.privacy import Scrubber
@@ -17,14 +18,22 @@ _NAMES_SHOWN = 10
 
 
 def fill_draft(
-    db: duckdb.DuckDBPyConnection, draft: Draft, tables: Sequence[str], selection: Selection, keep: Sequence[str]
+    db: duckdb.DuckDBPyConnection,
+    draft: Draft,
+    tables: Sequence[str],
+    selection: Selection,
+    keep: Sequence[str],
+    *,
+    keep_error_text: bool,
 ) -> None:
     db.execute("set TimeZone = 'UTC'")  # or the bytes would depend on where they are written
     scrubber = Scrubber(keep, [model for (model,) in db.sql(_MODELS).fetchall()])
     learn_names(db.sql("select distinct source from source_files"), scrubber)
     learn_names(db.sql("select source_path, error, settings, labels from dim_runs"), scrubber)
     if draft.layout == "tables":
-        draft_tables(db, draft, tables, selection, scrubber)
+        errors = SharedErrors(db, keep_text=keep_error_text, counted=selection.keeps("run_id"))
+        draft_tables(db, draft, tables, selection, scrubber, errors)
+        draft.notes += filter(None, [errors.note])
     else:
         _SCRIPT_LAYOUTS[draft.layout](db, draft, selection, scrubber)
     if scrubber.hidden:

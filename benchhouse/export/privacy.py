@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from benchhouse.export.copied_errors import CopiedErrors
 from benchhouse_ingest.parsing.privacy.names import is_public, kind_of_key, names_in
 from benchhouse_ingest.parsing.privacy.paths import without_folders
 from benchhouse_ingest.parsing.privacy.secrets import MAY_HOLD_SECRET, is_secret_key, without_secrets
@@ -114,33 +115,34 @@ class Scrubber:
         names = (re.sub(r"[^a-z0-9]", ".", name) for name in self._kinds)
         return "(?i)" + "|".join([r"[/\\]", MAY_HOLD_SECRET, *names])
 
-    def scrub(self, text: str) -> str:
-        if (document := _json(text)) is not None:
-            scrubbed = self._scrub_document(document)
+    def scrub(self, text: str, errors: CopiedErrors | None = None, key: str = "") -> str:
+        """`errors` is for the text of a user's own table, and `key` is the name of its column."""
+        if (document := _json(text)) is not None and not (errors and errors.is_error(text, key)):
+            scrubbed = self._scrub_document(document, errors, key)
             return text if scrubbed == document else json.dumps(scrubbed, separators=(",", ":"))
-        text, parts, end = without_folders(without_secrets(text)), [], 0
+        text, parts, end = without_folders(without_secrets(errors.cell(text, key) if errors else text)), [], 0
         for start, stop in self._words().spans(text):
             parts += [text[end:start], self._stand_in(text[start:stop])]
             end = stop
         return "".join(parts) + text[end:]
 
-    def scrub_name(self, name: str) -> str:
+    def scrub_name(self, name: str, errors: CopiedErrors | None = None) -> str:
         """For a key or a column. Only a whole name counts: a user called max must not rename max_new_tokens."""
-        return self.scrub(name) if name.lower() in self._kinds or not name.isidentifier() else name
+        return self.scrub(name, errors) if name.lower() in self._kinds or not name.isidentifier() else name
 
-    def _scrub_document(self, value: Any) -> Any:
+    def _scrub_document(self, value: Any, errors: CopiedErrors | None, column: str) -> Any:
         if isinstance(value, dict):
             scrubbed = {}
             for key, inner in value.items():
-                name = self.scrub_name(key)
+                name = self.scrub_name(key, errors)
                 while name in scrubbed:  # two paths may end alike
                     name += "_"
                 is_secret = isinstance(inner, str) and is_secret_key(key)
-                scrubbed[name] = "***" if is_secret else self._scrub_document(inner)
+                scrubbed[name] = "***" if is_secret else self._scrub_document(inner, errors, key)
             return scrubbed
         if isinstance(value, list):
-            return [self._scrub_document(inner) for inner in value]
-        return self.scrub(value) if isinstance(value, str) else value
+            return [self._scrub_document(inner, errors, column) for inner in value]
+        return self.scrub(value, errors, column) if isinstance(value, str) else value
 
     def _stand_in(self, word: str) -> str:
         """Different names stay different, so that rows that were apart are not joined."""

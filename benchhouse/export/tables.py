@@ -9,13 +9,16 @@ import duckdb
 import pyarrow as pa
 
 from benchhouse import dbt_project
+from benchhouse.error_text.shared import COLUMNS, SharedErrors
 from benchhouse.export.columns import learn_names
+from benchhouse.export.copied_errors import CopiedErrors
 from benchhouse.export.draft import Draft
 from benchhouse.export.parquet import write_parquet
 from benchhouse.export.privacy import Scrubber
 from benchhouse.export.selection import Selection
 from benchhouse.output import markdown_cell
 from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.sql import sql_name
 
 # By the end of a column's name. The first that fits counts.
 _UNITS = {
@@ -35,6 +38,7 @@ _NARROWED = (
     "Only some runs were exported. Ranks, stars, group sizes and shares of the best were computed among all runs of "
     "the warehouse."
 )
+_SHORTENED = "Errors are given without their text: only the class and the cause, where benchhouse knows them."
 
 
 class _Table(NamedTuple):
@@ -45,38 +49,64 @@ class _Table(NamedTuple):
 
 
 def draft_tables(
-    db: duckdb.DuckDBPyConnection, draft: Draft, picked: Sequence[str], selection: Selection, scrubber: Scrubber
+    db: duckdb.DuckDBPyConnection,
+    draft: Draft,
+    picked: Sequence[str],
+    selection: Selection,
+    scrubber: Scrubber,
+    errors: SharedErrors,
 ) -> None:
     relations = {}
     tables = _tables(db, picked)
     for table in tables:
         if query := selection.narrowed(table.name):
-            relations[table.name] = db.sql(query)
-            learn_names(relations[table.name], scrubber)
+            learn_names(db.sql(query), scrubber)
+            relations[table.name] = (
+                _with_shared_errors(db, query, table.name, errors) if table.is_ours else db.sql(query)
+            )
         elif picked:
             raise BenchhouseError(f"{table.name} has no run_id, so --source and --label cannot narrow it")
         else:
             draft.notes.append(f"{table.name} is left out: it has no run_id to narrow it by.")
     overview, sections = [], []
+    in_own_tables = None if all(table.is_ours for table in tables) else CopiedErrors(db, errors)
     for table in (table for table in tables if table.name in relations):
+        copied = None if table.is_ours else in_own_tables
         config = re.sub(r"\W", "_", scrubber.scrub_name(table.name), flags=re.ASCII)
         if config.lower() in map(str.lower, draft.configs):
             raise BenchhouseError(f"{table.name} and another table would both be exported as {config}; rename one")
         path = draft.configs[config] = f"data/{config}.parquet"
-        schema, draft.rows[path] = write_parquet(relations[table.name], draft.new_file(path), scrubber)
-        description = _prose(table.description, table, scrubber)
+        schema, draft.rows[path] = write_parquet(relations[table.name], draft.new_file(path), scrubber, copied)
+        description = _prose(table.description, table, scrubber, copied)
         overview.append(f"| `{config}` | {draft.rows[path]:,} | {description.partition('. ')[0].rstrip('.')} |")
-        sections += [f"### {config}", description, _column_table(table, schema, scrubber)]
+        sections += [f"### {config}", description, _column_table(table, schema, scrubber, copied)]
     parts = [
         "## Tables",
         "Benchmark results, exported by benchhouse. Each table is a config. A missing value is NULL, never 0. "
         "A column's name ends in its unit, and `run_id` joins the tables.",
         _NARROWED if selection.is_narrowed else "",
+        _SHORTENED if errors.note else "",
         "\n".join(["| table | rows | holds |", "| --- | ---: | --- |", *overview]),
         _first_query(draft),
         *sections,
     ]
     draft.card_text = "\n\n".join(filter(None, parts))
+
+
+def _with_shared_errors(
+    db: duckdb.DuckDBPyConnection, query: str, table: str, errors: SharedErrors
+) -> duckdb.DuckDBPyRelation:
+    """They are replaced before the rows are sorted, or the order would still depend on their text."""
+    for column in (column for column in db.sql(query).columns if column in COLUMNS):
+        found = db.sql(f"select distinct {column} from ({query}) where {column} is not null").fetchall()
+        texts = {"text": [text for (text,) in found], "shared": [errors.cell(text) for (text,) in found]}
+        lookup = f"shared {table} {column}"
+        db.register(lookup, pa.table(texts, pa.schema(dict.fromkeys(texts, pa.string()))))
+        query = f"""
+            select whole.* replace (errors.shared as {column})
+            from ({query}) as whole left join {sql_name(lookup)} as errors on whole.{column} = errors.text
+        """
+    return db.sql(query)
 
 
 def _tables(db: duckdb.DuckDBPyConnection, picked: Sequence[str]) -> list[_Table]:
@@ -102,15 +132,15 @@ def _tables(db: duckdb.DuckDBPyConnection, picked: Sequence[str]) -> list[_Table
     return [table for name, table in tables.items() if table.is_ours and name.startswith(("dim_", "fct_", "mart_"))]
 
 
-def _prose(text: str, table: _Table, scrubber: Scrubber) -> str:
+def _prose(text: str, table: _Table, scrubber: Scrubber, copied: CopiedErrors | None) -> str:
     """Our descriptions are Markdown. A user's stay text."""
     if table.is_ours:
         return " ".join(text.split()).replace("|", r"\|")
     scrubber.learn(text)
-    return markdown_cell(scrubber.scrub(text))
+    return markdown_cell(scrubber.scrub(text, copied))
 
 
-def _column_table(table: _Table, schema: pa.Schema, scrubber: Scrubber) -> str:
+def _column_table(table: _Table, schema: pa.Schema, scrubber: Scrubber, copied: CopiedErrors | None) -> str:
     lines = ["| column | type | unit | description |", "| --- | --- | --- | --- |"]
     descriptions = [*table.column_descriptions, *[None] * len(schema)]  # a view may have gained columns
     for field, description in zip(schema, descriptions, strict=False):
@@ -118,7 +148,7 @@ def _column_table(table: _Table, schema: pa.Schema, scrubber: Scrubber) -> str:
         units = (unit for end, unit in _UNITS.items() if f"_{field.name}".endswith(f"_{end}"))
         unit = "%" if field.name.startswith("pct_") else next(units, "")
         cells = markdown_cell(field.name), markdown_cell(str(field.type)), unit if is_number else ""
-        lines.append(f"| {' | '.join(cells)} | {_prose(description or '', table, scrubber)} |")
+        lines.append(f"| {' | '.join(cells)} | {_prose(description or '', table, scrubber, copied)} |")
     return "\n".join(lines)
 
 

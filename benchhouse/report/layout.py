@@ -33,7 +33,7 @@ class View:
     query: str  # has a column `title`
     order: str  # of a panel's rows; it must leave no ties
     columns: Columns | Callable[[Row], Columns]  # the latter is given a panel's first row
-    draw: Callable[[Group], Iterable[Figure]] = lambda _: ()
+    draw: Callable[[Group], Iterable[Figure]] | None = None
     by: str = "title"
     priority: str = "panel_size desc"  # of the panels
     heading: str = ""
@@ -53,6 +53,7 @@ class Panel(NamedTuple):
     group: Group
     columns: Columns
     figures: list[Figure]
+    is_beyond_charts: bool = False  # it has no figures, as no axis can hold its numbers
 
 
 class Part(NamedTuple):

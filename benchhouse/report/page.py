@@ -31,7 +31,7 @@ def _used_columns(rows: Sequence[Row], columns: Columns) -> list[_Column]:
     ]
 
 
-def render_page(overview: Row, chapters: Sequence[Chapter], caution: str) -> str:
+def render_page(overview: Row, chapters: Sequence[Chapter], caution: str, note: str) -> str:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_ASSETS),
         autoescape=True,
@@ -44,6 +44,7 @@ def render_page(overview: Row, chapters: Sequence[Chapter], caution: str) -> str
         overview=overview,
         chapters=chapters,
         caution=caution,
+        note=note,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         svg=svg_for_page,

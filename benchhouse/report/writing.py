@@ -1,13 +1,15 @@
 """Writes the report of a warehouse."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
 from altair.utils.schemapi import debug_mode
 
+from benchhouse.error_text.shared import SharedErrors
 from benchhouse.output import replacing
 from benchhouse.report.drawing import save_figures
-from benchhouse.report.filling import fill
+from benchhouse.report.filling import fill, undrawn_note
 from benchhouse.report.page import render_page
 from benchhouse.report.sections import SECTIONS
 from benchhouse.warehouse.database import open_database
@@ -26,7 +28,15 @@ _OVERVIEW = """
 """
 
 
-def write_report(warehouse: Warehouse, output: Path, figures: Path | None = None, *, caution: str = "") -> int:
+def write_report(
+    warehouse: Warehouse,
+    output: Path,
+    figures: Path | None = None,
+    *,
+    caution: str = "",
+    keep_error_text: bool = False,
+    tell: Callable[[str], None] = lambda _: None,
+) -> int:
     """Writes the page and, if a folder is given, each chart. Returns how many charts were saved there."""
     # Altair would check every part of every chart against its schema, which takes longer than drawing it.
     with debug_mode(False):
@@ -34,12 +44,15 @@ def write_report(warehouse: Warehouse, output: Path, figures: Path | None = None
             try:
                 totals = db.sql(_OVERVIEW)
                 overview = dict(zip(totals.columns, totals.fetchall()[0], strict=True))
-                chapters = fill(db, SECTIONS)
+                errors = SharedErrors(db, keep_text=keep_error_text)
+                chapters = fill(db, SECTIONS, errors)
             except (duckdb.CatalogException, duckdb.BinderException) as error:
                 raise BenchhouseError(
                     f"the tables are not those of this release ({str(error).splitlines()[0]}). Run `benchhouse build`"
                 ) from error
-        page = render_page(overview, chapters, caution)
+        page = render_page(overview, chapters, caution, errors.note)
         with replacing(output) as draft, draft.open("ab") as stream:
             stream.write(page.encode())
+        for note in filter(None, (errors.note, undrawn_note(chapters))):
+            tell(note)
         return save_figures(chapters, figures) if figures else 0

@@ -8,6 +8,7 @@ import duckdb
 import jsonschema
 import pytest
 
+from benchhouse.error_text.shared import SharedErrors
 from benchhouse.report import filling
 from benchhouse.report.drawing import specification
 from benchhouse.report.sections import SECTIONS
@@ -20,7 +21,7 @@ from support.results import energy_run, llama_log
 
 def panels_of(tables):
     with open_database(tables.warehouse) as db:
-        chapters = filling.fill(db, SECTIONS)
+        chapters = filling.fill(db, SECTIONS, SharedErrors(db, keep_text=False))
     return {section.name: [panel for part in parts for panel in part.panels] for section, parts in chapters}
 
 
@@ -45,7 +46,7 @@ def test_a_ranking_holds_one_comparison_group_in_the_order_of_the_mart(example_p
 
 
 def test_the_phases_of_a_bar_add_up_to_the_ranked_figure(example_panels):
-    group, _, (figure,) = example_panels["energy"][0]
+    group, _, (figure,), _ = example_panels["energy"][0]
     bars = {}
     for part in figure.rows:
         bars[part["label"]] = bars.get(part["label"], 0) + part.get("value", 0)

@@ -60,7 +60,11 @@ def test_datasets_pandas_and_duckdb_read_every_table_and_the_card_describes_it(e
 
 
 def test_the_same_rows_give_the_same_bytes(run, built, own, tmp_path):
-    shuffled = own("create or replace table fct_samples as from fct_samples order by hash(value)")
+    shuffled = own("""
+        create temp table shuffled as from fct_samples order by hash(value);
+        truncate fct_samples;
+        insert into fct_samples from shuffled;
+    """)
     run("export", tmp_path / "a", "-w", built.folder)
     cli("export", tmp_path / "b", "-w", shuffled, env={"TZ": "Asia/Tokyo"})
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
@@ -227,6 +231,7 @@ def test_no_path_user_or_host_leaves(run, tmp_path, monkeypatch):
     source = write(tmp_path / "home/mlopez/results", files)
     tables = Tables(tmp_path / "w").build(source, host="wombat", note=f"see {tmp_path}/notes, on wombat")
     picks = [flag for name in [*public_tables(tables), "source_files"] for flag in ("-t", name)]
+    picks.append("--keep-error-text")
     done = run("export", tmp_path / "out", "-w", tables.folder, *picks)
     text = " ".join(str(rows(tmp_path / "out", path.stem)) for path in tmp_path.glob("out/data/*"))
     text += (tmp_path / "out/README.md").read_text()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from benchhouse.cli.options import WarehouseOption
+from benchhouse.cli.sharing import KeepErrorTextOption, destination_path
 from benchhouse.output.terminal import say, warn
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError, UsageError
@@ -37,6 +38,7 @@ def export(
     keep_name: Annotated[
         list[str] | None, typer.Option("--keep-name", metavar="NAME", help="Do not hide this user or host name.")
     ] = None,
+    keep_error_text: KeepErrorTextOption = False,
     public: Annotated[bool, typer.Option("--public", help="Make a new Hub repository public.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List what would change, and change nothing.")] = False,
     warehouse: WarehouseOption = None,
@@ -62,13 +64,14 @@ def export(
 
         publisher = Publisher(destination, public=public, dry_run=dry_run, tell=warn)
     else:
-        _check_folder(destination, place, public)
+        folder = _checked_folder(destination, place, public)
     with open_database(place) as db, tempfile.TemporaryDirectory(prefix="benchhouse-export-") as scratch:
         if place.lake.is_dir() and is_behind(place):
             warn("The lake or a model has changed since the last `benchhouse build`; these are the earlier tables.")
         draft = Draft(layout, Path(scratch))
         try:
-            fill_draft(db, draft, table or [], Selection(db, source or [], label or []), keep_name or [])
+            selection = Selection(db, source or [], label or [])
+            fill_draft(db, draft, table or [], selection, keep_name or [], keep_error_text=keep_error_text)
         except duckdb.Error as error:
             raise BenchhouseError(f"the tables cannot be exported: {error}") from error
         for note in draft.notes:
@@ -76,17 +79,18 @@ def export(
         if publisher:
             plan, commit = publisher.publish(draft)
         else:
-            plan, commit = write_folder(draft, Path(destination).expanduser(), dry_run=dry_run), None
+            plan, commit = write_folder(draft, folder, dry_run=dry_run), None
     _report(draft, plan, destination, commit, dry_run)
 
 
-def _check_folder(destination: str, warehouse: Warehouse, public: bool) -> None:
+def _checked_folder(destination: str, warehouse: Warehouse, public: bool) -> Path:
     if not destination.strip() or destination.startswith("hf:"):
         raise UsageError("an export goes to a folder, or to hf://datasets/ORG/NAME")
     if public:
         raise UsageError("--public is for the Hub, whose addresses start with hf://datasets/")
-    if Path(destination).expanduser().resolve().is_relative_to(warehouse.lake):
-        raise UsageError("an export cannot go into the warehouse's lake")
+    folder = destination_path(destination, "the export", warehouse)
+    destination_path(folder / "data", "the export", warehouse)  # it may be a link
+    return folder
 
 
 def _report(draft: "Draft", plan: "Plan", destination: str, commit: str | None, dry_run: bool) -> None:

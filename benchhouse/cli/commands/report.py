@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from benchhouse.cli.options import WarehouseOption
+from benchhouse.cli.sharing import KeepErrorTextOption, destination_path
 from benchhouse.output.terminal import say, warn
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import UsageError
@@ -22,15 +23,15 @@ def report(
     figures: Annotated[
         Path | None, typer.Option("--figures", metavar="DIR", help="Also save each chart there, as SVG and PNG.")
     ] = None,
+    keep_error_text: KeepErrorTextOption = False,
     warehouse: WarehouseOption = None,
 ) -> None:
     """Write the findings, rankings and charts as one HTML file that works offline."""
     place = Warehouse.at(warehouse)
-    output, figures = output.expanduser(), figures and figures.expanduser()
+    output = destination_path(output, "--output", place)
+    figures = figures and destination_path(figures, "--figures", place)
     if output.is_dir():
         raise UsageError(f"--output names a folder. Give a file, such as {output / 'report.html'}")
-    if output.resolve() == place.database:
-        raise UsageError("--output names the warehouse's own database")
     if output.suffix.lower() in (".pdf", ".png", ".svg", ".md", ".csv", ".json", ".parquet"):
         raise UsageError(f"the report is HTML, not {output.suffix}. For the charts as SVG and PNG, use --figures DIR")
     if figures and (figures.is_file() or figures.resolve() == output.resolve()):
@@ -40,7 +41,7 @@ def report(
     from benchhouse.output.wording import count_of
     from benchhouse.report.writing import write_report
 
-    saved = write_report(place, output, figures)
+    saved = write_report(place, output, figures, keep_error_text=keep_error_text, tell=warn)
     tell = warn if is_stream(output) else say  # the page itself may have gone to standard output
     tell(f"Wrote the report to {output}")
     if figures:

@@ -16,12 +16,18 @@ SECTION = Section(
             query="""
                 select
                     'Doubts by kind, the gravest first' as title, severity, check_name, count(distinct run_id) as runs,
-                    first(coalesce(model, source_path) || ': ' || message order by source_path, run_id, message)
-                        as example
+                    first(coalesce(model, source_path) order by source_path, run_id, message) as example,
+                    first(message order by source_path, run_id, message) as message
                 from mart_findings group by severity, check_name
             """,
             order=f"{_BY_SEVERITY}, runs desc, check_name",
-            columns={"severity": "severity", "check_name": "check", "runs": "runs", "example": "for example"},
+            columns={
+                "severity": "severity",
+                "check_name": "check",
+                "runs": "runs",
+                "example": "for example",
+                "message": "message",
+            },
         ),
         View(
             source="mart_changes",
