@@ -20,6 +20,7 @@ _SENTENCE = "|".join(
         rf"{_COUNT} short row\(s\) give their energy but no hardware, the first on line {_COUNT}",
         rf"the row has {_COUNT} cells, but the header has {_COUNT}",
         r"it has no readings yet|it has no power\.draw column, so no energy",
+        r"the JSON stops before its end",
         r"it is nested more deeply than any real result|it needs more memory than there is",
     )
 )
@@ -40,9 +41,11 @@ _CAUSES = {
         "it is too large": r"than the limit",
         "a row comes twice, with different numbers": r"comes twice",
         "a column is missing": r"no header names the columns|is no column",
-        "a key is unknown": r"is no known key",
+        "a key is unknown": r"is no known key|is no name for",
+        "a test is of an unknown form": r"is not of the form",
+        "a copy of another run, which is not counted": r"^a copy of the ",
         "a unit is missing or unknown": r"is no unit of|should give the unit|the unit is ",
-        "it does not have the layout of its format": r"does not have the layout|is not written as",
+        "it does not have the layout of its format": r"have the layout|no outermost object|is not written as",
     }.items()
 }
 

@@ -163,6 +163,8 @@ def test_our_own_words_stay(error):
         ("line 7 was cut off mid-write and is left out; it has a header, but no run", None),
         ("line 2: the row has 3 cells, but the header has 4", None),
         ("line 7 was cut off mid-write and is left out; hunter2", "a part of it is left out"),
+        ("line 65: the JSON stops before its end", None),
+        ("line 5: the test 'hunter2' is not of the form pp512", "line 5: a test is of an unknown form"),
         ("line 2: the header names hunter2 twice", "line 2: the message is withheld"),
         ("not valid YAML (found undefined alias 'hunter2')", "it is not valid YAML"),
     ],
