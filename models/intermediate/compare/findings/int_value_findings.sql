@@ -23,7 +23,11 @@ select
     'error' as severity,
     min(name || ' of ' || part || ' is ' || printf('%g', value))
     || if(count(*) > 1, ' (' || count(*) || ' such values in all)', '')
-    || if(check_name = 'negative_value', '; it is kept, but never ranked', '; it is NULL in the tables') as message,
+    || case
+        when check_name = 'negative_value' then '; it is kept, but never ranked'
+        when bool_or(isfinite(value)) then '; a finite one is kept, but is too large to be real'
+        else '; it is NULL in the tables'
+    end as message,
     arg_min(value, name || ' of ' || part || ' is ') as reported_value
 from odd
 group by run_id, check_name
