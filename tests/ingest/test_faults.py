@@ -117,6 +117,7 @@ def test_a_damaged_part_is_named(tables, tmp_path, damage):
     data = bytearray(part.read_bytes())
     data[40] ^= 1
     part.write_bytes(data) if damage == "one bit" else part.unlink()
+    (tables.warehouse.work / "built.json").unlink()  # so that the tables are made again
     assert str(part) in cli("build", "-w", tables.folder, status=1).stderr
     assert tables.everything() == old
 

@@ -119,13 +119,16 @@ def test_a_deleted_database_is_rebuilt_from_the_lake_alone(built, tmp_path):
     assert count_runs(built) == 2
 
 
-def test_a_writer_is_named_and_what_it_committed_survives_its_death(built):
+def test_a_writer_is_named_and_what_it_committed_survives_its_death(built, tmp_path):
     script = "import sys, duckdb; db = duckdb.connect(sys.argv[1]); db.execute('create table mine as select 1');"
     script += "print(flush=True); sys.stdin.read()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script, built.warehouse.database], **pipes) as writer:
         writer.stdout.readline()
-        assert f"(PID {writer.pid})" in cli("build", "-w", built.folder, status=1).stderr
+        assert (
+            f"(PID {writer.pid})"
+            in cli("build", write(tmp_path / "more", LATER_LOG), "-w", built.folder, status=1).stderr
+        )
         assert f"(PID {writer.pid})" in cli("query", "select 1", "-w", built.folder, status=1).stderr
         writer.kill()
     cli("build", "-w", built.folder)
