@@ -8,9 +8,11 @@ from benchhouse.export.draft import Draft
 from benchhouse.export.plan import Hashes, Plan, make_plan
 from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.sources.remote.address import parse_address
-from benchhouse_ingest.sources.remote.hub import FAILURES, HOW_TO_LOG_IN, Head, Repository, retrying
+from benchhouse_ingest.sources.remote.hub import FAILURES, HOW_TO_LOG_IN, Head, Repository
+from benchhouse_ingest.sources.remote.hub_limits import limited_requests, retrying
 
-_WHOLE = "The dataset is whole: the Hub takes all of a commit, or none"
+_NOT_PUBLISHED = "Nothing was published"
+_IN_DOUBT = "If the commit reached the Hub, it may still count, as a whole. Export again: nothing is published twice"
 
 
 class _Commit:
@@ -58,7 +60,7 @@ class Publisher:
     def publish(self, draft: Draft) -> tuple[Plan, str | None]:
         """Returns the commit too, if one was made."""
         visibility = "public" if self._public else "private"
-        with self._repository.explaining_failure("Nothing was published"):
+        with self._repository.explaining_failure(_NOT_PUBLISHED):
             if self._head is None and self._dry_run:
                 unseen = "" if self._repository.has_token else " (without a token, a private one cannot be seen)"
                 self._tell(f"{self._name} would be created as a {visibility} dataset{unseen}.")
@@ -71,8 +73,7 @@ class Publisher:
             plan = self._plan(draft, self._head)
         if self._head is None or self._dry_run or plan.is_empty:
             return plan, None
-        with self._repository.explaining_failure(_WHOLE):
-            return plan, self._commit(draft, plan, self._head)
+        return plan, self._commit(draft, plan, self._head)
 
     def _create(self) -> Head:
         api = self._repository.api
@@ -83,28 +84,45 @@ class Publisher:
         return make_plan(draft, _Commit(self._repository, head), keeps_history=True)
 
     def _commit(self, draft: Draft, plan: Plan, parent: Head) -> str:
+        failures: list[BaseException] = []
+
         def attempt() -> str:
             # An operation serves one try only.
             additions = [CommitOperationAdd(path, draft.folder / path) for path in plan.writes]
             removals = [CommitOperationDelete(path, is_folder=False) for path in plan.removals]
-            return self._repository.api.create_commit(
-                self._name,
-                [*additions, *removals],
-                commit_message=f"Export {draft.layout} from benchhouse",
-                repo_type="dataset",
-                parent_commit=parent.commit,
-            ).oid
+            try:
+                return self._repository.api.create_commit(
+                    self._name,
+                    [*additions, *removals],
+                    commit_message=f"Export {draft.layout} from benchhouse",
+                    repo_type="dataset",
+                    parent_commit=parent.commit,  # so of several tries, only one can land
+                ).oid
+            except FAILURES as error:
+                failures.append(error)
+                raise
 
         try:
-            return retrying(attempt)
+            with limited_requests():
+                return retrying(attempt)
         except FAILURES:
-            # The commit may have landed although its reply was lost. A second try then fails on the old parent.
-            head = self._repository.head()
-            if head.commit == parent.commit:
-                raise
-            if self._plan(draft, head).is_empty:
-                return head.commit
+            # The commit may have landed although its reply was lost, or the Hub may still be at work on it.
+            in_doubt = not all(map(_is_refusal, failures))
+            with self._repository.explaining_failure(_IN_DOUBT if in_doubt else _NOT_PUBLISHED):
+                head = self._repository.head()
+                if head.commit == parent.commit:
+                    raise
+                if self._plan(draft, head).is_empty:
+                    return head.commit
+            outcome = "the export is not there as it was drafted" if in_doubt else "nothing was published"
             raise BenchhouseError(
-                f"someone else committed to {self._name} in the meantime ({head.commit[:12]}), so nothing was "
-                "published. Export again to publish on top of their commit"
+                f"someone else committed to {self._name} in the meantime ({head.commit[:12]}), so {outcome}. "
+                "Export again to publish on top of their commit"
             ) from None
+
+
+def _is_refusal(error: BaseException) -> bool:
+    """Only a clear no shows that a request had no effect."""
+    if isinstance(error, errors.HfHubHTTPError):
+        return error.response.is_client_error
+    return error.__cause__ is not None and _is_refusal(error.__cause__)

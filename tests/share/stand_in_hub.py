@@ -4,10 +4,12 @@ import base64
 import hashlib
 import json
 import re
+import select
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import unquote, urlsplit
+from pathlib import PurePosixPath
+from urllib.parse import parse_qs, unquote, urlsplit
 
 _REPOSITORY = r"datasets/([^/]+/[^/]+?)"
 
@@ -59,9 +61,17 @@ class Dropped(Exception):
     """The connection is closed with no reply."""
 
 
+class Silence(Exception):
+    """The connection stays open with no reply, or with only its headers, until the client hangs up."""
+
+    def __init__(self, *, after_headers=False):
+        self.after_headers = after_headers
+
+
 class StandInHub(ThreadingHTTPServer):
     write_token = "hf_" + "W" * 30
     read_token = "hf_" + "R" * 30
+    page_size = 1000
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -70,6 +80,7 @@ class StandInHub(ThreadingHTTPServer):
         self.large_files = {}
         self.requests = []
         self.faults = []
+        self.listed = set()  # the paths that answers have named
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -109,7 +120,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def serve(self):
         self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        path = urlsplit(self.path).path
+        path, self.query = urlsplit(self.path).path, parse_qs(urlsplit(self.path).query)
         request = f"{self.command} {unquote(path)}"
         self.server.requests.append(request)
         try:
@@ -117,6 +128,14 @@ class _Handler(BaseHTTPRequestHandler):
             status, (body, headers) = 200, self.route(path)
             self.server.apply_faults(request, afterwards=True)
         except Dropped:
+            return
+        except Silence as silence:
+            if silence.after_headers:
+                self.send_response(200)
+                self.send_header("Content-Length", "100")
+                self.end_headers()
+            # A client with no timeout is hung up on in the end, which gives another message than the tests expect.
+            select.select([self.connection], [], [], 10)
             return
         except Refusal as refusal:
             status, headers = refusal.status, refusal.headers
@@ -137,7 +156,8 @@ class _Handler(BaseHTTPRequestHandler):
             "/api/repos/create": self.create,
             "/api/validate-yaml": lambda: ({}, {}),
             rf"/api/{_REPOSITORY}(?:/revision/([^/]+))?": self.describe,
-            rf"/api/{_REPOSITORY}/tree/([^/]+)": self.tree,
+            rf"/api/{_REPOSITORY}/tree/([^/]+)(?:/([^/]+))?": self.tree,
+            rf"/api/{_REPOSITORY}/paths-info/([^/]+)": self.paths_info,
             rf"/api/{_REPOSITORY}/preupload/([^/]+)": self.preupload,
             rf"/api/{_REPOSITORY}/commit/([^/]+)": self.commit,
             rf"/{_REPOSITORY}/resolve/([^/]+)/(.+)": self.resolve,
@@ -146,7 +166,7 @@ class _Handler(BaseHTTPRequestHandler):
         }
         for pattern, answer in routes.items():
             if match := re.fullmatch(pattern, path):
-                return answer(*(unquote(part or "main") for part in match.groups()))
+                return answer(*(unquote(part) for part in match.groups() if part))
         raise Refusal(404, "no such route")
 
     def token(self, *, to_write=False):
@@ -176,16 +196,40 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.create(name, private=asked.get("visibility") == "private" or bool(asked.get("private")))
         return {"url": self.url_created}, {}
 
-    def describe(self, name, revision):
-        repository, commit, _ = self.find(name, revision)
-        return {"id": name, "sha": commit, "private": repository.private}, {}
+    def describe(self, name, revision="main"):
+        repository, commit, files = self.find(name, revision)
+        answer = {"id": name, "sha": commit, "private": repository.private}
+        if "expand" not in self.query:
+            self.server.listed.update(files)
+            answer["siblings"] = [{"rfilename": path} for path in files]
+        return answer, {}
 
-    def tree(self, name, revision):
-        return [
+    def entries(self, name, revision):
+        files = self.find(name, revision)[2]
+        folders = {str(folder) for path in files for folder in PurePosixPath(path).parents[:-1]}
+        return [{"type": "directory", "path": path, "oid": "0" * 40} for path in sorted(folders)] + [
             {"type": "file", "path": path, "size": len(data), "oid": blob_id(b"pointer" * is_large(path) + data)}
             | ({"lfs": {"oid": object_id(path, data), "size": len(data), "pointerSize": 130}} if is_large(path) else {})
-            for path, data in self.find(name, revision)[2].items()
-        ], {}
+            for path, data in files.items()
+        ]
+
+    def listing(self, entries):
+        self.server.listed.update(entry["path"] for entry in entries if entry["type"] == "file")
+        return entries
+
+    def tree(self, name, revision, folder=""):
+        pattern = re.escape(folder and f"{folder}/") + (".+" if self.query.get("recursive") == ["true"] else "[^/]+")
+        found = [entry for entry in self.entries(name, revision) if re.fullmatch(pattern, entry["path"])]
+        if not found:
+            raise Refusal(404, X_Error_Code="EntryNotFound")
+        start = int(self.query.get("cursor", [0])[0])
+        end = start + self.server.page_size
+        following = f"{self.server.url}{self.path.partition('&cursor')[0]}&cursor={end}"
+        return self.listing(found[start:end]), {"Link": f'<{following}>; rel="next"'} if found[end:] else {}
+
+    def paths_info(self, name, revision):
+        paths = parse_qs(self.body.decode())["paths"]
+        return self.listing([entry for entry in self.entries(name, revision) if entry["path"] in paths]), {}
 
     def resolve(self, name, revision, path):
         _, commit, files = self.find(name, revision)

@@ -8,6 +8,8 @@ from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.files import limits
 from benchhouse_ingest.ingest import ingest
 from benchhouse_ingest.lake.manifest import load_manifest
+from benchhouse_ingest.sources.remote.address import parse_address
+from benchhouse_ingest.sources.remote.hub_source import list_hub
 from benchhouse_ingest.sources.remote.selection import RemoteFile, choose
 from benchhouse_ingest.updating.forget import forget
 from share.readers_of_exports import contents
@@ -92,6 +94,32 @@ def test_a_revision_and_a_folder_are_remembered(hub, tables):
         ingest(lake, [URL])
     assert tables.build(f"{URL}/a").column("select time_s from fct_stage_timing") == [5]
     assert forget(lake, f"{URL}@main/a").sources == [f"{URL}/a"]
+
+
+CONFIGS = {"benchhouse.yml", "a/benchhouse.yml"}
+RUN = {"a/b c/benchmark_config.json", "a/b c/benchmark_report.json", "a/b c/.hydra/config.yaml"}
+
+
+@pytest.mark.parametrize(
+    ("path", "listed", "fetched"),
+    [
+        ("a/b c", {"a/b c/other.csv", "a/b c/deep/x.csv"}, {"a/b c/other.csv", "a/b c/deep/x.csv"}),
+        ("a/b c/benchmark_report.json", {"a/b c/other.csv"}, set()),
+        ("a/b c/.hydra/config.yaml", {"a/b c/other.csv"}, set()),
+    ],
+)
+def test_only_the_folder_of_a_source_is_listed(hub, path, listed, fetched):
+    others = ["top.csv", "a/beside.csv", "a/b cd/x.csv", "z/benchhouse.yml", "a/b c/other.csv", "a/b c/deep/x.csv"]
+    hub.create("lab/raw", {name: f"# {name}" for name in [*CONFIGS, *RUN, *others]})
+    list_hub(parse_address(f"{URL}/{path}"), lambda *_: None)
+    assert hub.listed == CONFIGS | RUN | listed
+    assert hub.asked_files() == CONFIGS | RUN | fetched
+
+
+def test_a_file_at_the_top_of_a_repository(hub, tmp_path):
+    hub.create("lab/raw", {"Run01.csv": timings(1), "a/Run01.csv": timings(2)})
+    assert ingest(tmp_path, [f"{URL}/Run01.csv"]).files_opened == 1
+    assert hub.listed == {"Run01.csv", ".gitattributes"}
 
 
 def test_a_folder_that_is_deleted_keeps_its_runs(hub, tables):

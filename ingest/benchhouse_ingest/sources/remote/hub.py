@@ -2,37 +2,23 @@
 
 import os
 import re
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from json import JSONDecodeError
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import httpx2
-from huggingface_hub import HfApi, RepoFile, constants, errors, get_token
+from huggingface_hub import HfApi, RepoFile, RepoFolder, constants, errors, get_token
 from huggingface_hub.file_download import repo_folder_name
-from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.sources.remote.hub_limits import asked_wait_s, limited_requests, retrying
 from benchhouse_ingest.sources.remote.selection import RemoteFile
 
-T = TypeVar("T")
-
 HOW_TO_LOG_IN = "Run `hf auth login`, or set HF_TOKEN or HF_WRITE_TOKEN"
-_WAITS_S = (1, 2, 4)  # before each further try of a call that the client does not repeat itself
-_LONGEST_WAIT_S = 60
-_TIMEOUT_S = 30
 # The client's errors derive from these: a proxy's page gives a ValueError, and a failed upload a RuntimeError.
-FAILURES = (
-    httpx2.HTTPError,
-    httpx2.InvalidURL,
-    OSError,
-    ValueError,
-    RuntimeError,
-    errors.OIDCError,
-    errors.XetDownloadError,
-)
+FAILURES = (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, RuntimeError, errors.OIDCError)
 
 
 class Head(NamedTuple):
@@ -41,6 +27,8 @@ class Head(NamedTuple):
 
 
 class Repository:
+    """Its requests are made within `explaining_failure`, which also limits how long they take."""
+
     def __init__(self, name: str, *, to_write: bool = False) -> None:
         self.name = name
         self._token: str | None = None
@@ -56,19 +44,21 @@ class Repository:
 
     def head(self, revision: str | None = None) -> Head:
         """Asks the server every time: the client's other calls answer from the cache when it cannot be reached."""
-        info = retrying(lambda: self.api.dataset_info(self.name, revision=revision, timeout=_TIMEOUT_S))
+        # Without `expand`, the answer names every file of the repository.
+        info = retrying(lambda: self.api.dataset_info(self.name, revision=revision, expand=["sha", "private"]))
         if not re.fullmatch(r"[0-9a-f]{40}", info.sha or ""):
             raise BenchhouseError(f"the Hub names no commit of {self.name}")
         return Head(str(info.sha), bool(info.private))
 
-    def files(self, commit: str) -> list[RemoteFile]:
-        """A file's stamp is its SHA-256 if it is stored as a large file, or else its git blob id."""
-        entries = self.api.list_repo_tree(self.name, recursive=True, revision=commit, repo_type="dataset")
-        return [
-            RemoteFile(entry.path, entry.size, entry.lfs.sha256 if entry.lfs else entry.blob_id)
-            for entry in entries
-            if isinstance(entry, RepoFile)
-        ]
+    def files(self, commit: str, folder: str = "", *, recursive: bool = True) -> list[RemoteFile]:
+        """Empty if there is no such folder."""
+        entries = self.api.list_repo_tree(self.name, folder, recursive=recursive, revision=commit, repo_type="dataset")
+        with suppress(errors.RemoteEntryNotFoundError):
+            return _files(entries)
+        return []
+
+    def files_among(self, commit: str, paths: list[str]) -> list[RemoteFile]:
+        return _files(retrying(lambda: self.api.get_paths_info(self.name, paths, revision=commit, repo_type="dataset")))
 
     def snapshot(self, commit: str) -> Path:
         """The folder of the client's cache that `download` fills."""
@@ -88,7 +78,7 @@ class Repository:
     @contextmanager
     def explaining_failure(self, outcome: str = "Nothing was changed") -> Iterator[None]:
         try:
-            with disable_progress_bars():
+            with limited_requests():
                 yield
         except FAILURES as error:
             message = f"{self._explain(error)}. {outcome}"
@@ -99,6 +89,8 @@ class Repository:
             return self._explain(error.__cause__)
         if isinstance(error, errors.OfflineModeIsEnabled):
             return f"{self.name} cannot be reached while HF_HUB_OFFLINE is set"
+        if isinstance(error, httpx2.TimeoutException):
+            return f"the Hub did not answer in time about {self.name}; try again later"
         if isinstance(error, httpx2.TransportError):
             return f"the connection to the Hub failed for {self.name} ({error or type(error).__name__}); try again"
         if isinstance(error, JSONDecodeError):
@@ -121,7 +113,7 @@ class Repository:
         if status == 403:
             return f"your token has no right to {'write to' if self._to_write else 'read'} {self.name}"
         if status == 429:
-            wait = _asked_wait_s(error)
+            wait = asked_wait_s(error.response)
             return f"the Hub's rate limit is reached; try again in {f'{wait} s' if wait else 'a few minutes'}"
         if status >= 500:
             return f"the Hub has a server error ({status}) for {self.name}; try again later"
@@ -137,29 +129,10 @@ def _find_token(to_write: bool) -> str | None:
     return token or None
 
 
-def _asked_wait_s(error: BaseException) -> int:
-    if not isinstance(error, errors.HfHubHTTPError) or error.response.status_code not in (429, 503):
-        return 0
-    headers = error.response.headers
-    asked = re.match(r"(\d+)$", headers.get("Retry-After", "")) or re.search(
-        r"\br=0;\s*t=(\d+)", headers.get("RateLimit", "")
-    )
-    return int(asked[1]) if asked else 0
-
-
-def _may_pass(error: BaseException) -> bool:
-    if isinstance(error, errors.HfHubHTTPError):
-        status = error.response.status_code
-        return (status in (408, 429) or status >= 500) and _asked_wait_s(error) <= _LONGEST_WAIT_S
-    return isinstance(error, httpx2.TransportError | JSONDecodeError)
-
-
-def retrying(call: Callable[[], T]) -> T:
-    for wait_s in _WAITS_S:
-        try:
-            return call()
-        except FAILURES as error:
-            if not _may_pass(error):
-                raise
-            time.sleep(max(wait_s, _asked_wait_s(error)))
-    return call()
+def _files(entries: Iterable[RepoFile | RepoFolder]) -> list[RemoteFile]:
+    """A file's stamp is its SHA-256 if it is stored as a large file, or else its git blob id."""
+    return [
+        RemoteFile(entry.path, entry.size, entry.lfs.sha256 if entry.lfs else entry.blob_id)
+        for entry in entries
+        if isinstance(entry, RepoFile)
+    ]
