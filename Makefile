@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench soak lock
+.PHONY: demo test lint docs bench soak lowest lock
 
 demo: .venv/installed
 	$(BIN)/benchhouse demo
@@ -22,6 +22,10 @@ bench: .venv/installed-dev
 soak: .venv/installed-dev
 	SOAK_POINTS=200 $(BIN)/pytest --numprocesses auto tests/warehouse/test_kills.py tests/warehouse/test_runner.py \
 		tests/ingest/test_properties.py
+
+# Tries the declared lower bounds together, in a throwaway environment.
+lowest:
+	PYTHON=$(PYTHON) scripts/lowest.sh
 
 # Writes docs/tables.md from the models' YAML.
 docs: .venv/installed
