@@ -1,6 +1,5 @@
 """Shows the lake to DuckDB."""
 
-import glob
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,8 +11,8 @@ from benchhouse_ingest.sql import sql_text
 
 
 def scan(paths: Iterable[Path]) -> str:
-    # DuckDB reads every path as a pattern, and folders named key=value as columns.
-    files = ", ".join(sql_text(glob.escape(str(path))) for path in paths)
+    # DuckDB reads a bare path as a pattern, and folders named key=value as columns.
+    files = ", ".join(f"{{filename: {sql_text(path)}}}" for path in paths)
     return f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
 
 
