@@ -7,9 +7,14 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from benchhouse_ingest.errors import BenchhouseError, UsageError
-from benchhouse_ingest.sources.walk import WORK_FOLDER
+from benchhouse_ingest.parsing.arguments import given_path
+from benchhouse_ingest.sources.walk import WORK_FOLDER, storable
 
 WAREHOUSE_VARIABLE = "BENCHHOUSE_WAREHOUSE"
+
+
+def log_of(database: Path) -> Path:
+    return database.with_name(database.name + ".wal")
 
 
 class Warehouse(NamedTuple):
@@ -17,10 +22,14 @@ class Warehouse(NamedTuple):
 
     @classmethod
     def at(cls, given: str | os.PathLike[str] | None = None) -> Self:
-        folder = Path(given or os.environ.get(WAREHOUSE_VARIABLE) or "warehouse").expanduser().resolve()
-        if "?" in str(folder):
+        folder = os.path.realpath(given_path(given or os.environ.get(WAREHOUSE_VARIABLE) or "warehouse"))
+        if storable(folder) != folder:
+            raise UsageError(f"DuckDB cannot write below a folder whose name is not UTF-8, such as {storable(folder)}")
+        if "?" in folder:
             raise UsageError(f"DuckDB cannot write below a folder with '?' in its name, such as {folder}")
-        return cls(folder)
+        if os.path.lexists(folder) and not os.path.isdir(folder):
+            raise UsageError(f"a warehouse is a folder, and {folder} is not")
+        return cls(Path(folder))
 
     @property
     def lake(self) -> Path:

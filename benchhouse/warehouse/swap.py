@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from benchhouse.warehouse.folder import Warehouse
+from benchhouse.warehouse.folder import Warehouse, log_of
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.lake.manifest import flush_to_disk
 
@@ -46,12 +46,8 @@ def draft_database(warehouse: Warehouse) -> Iterator[Draft]:
                 shutil.copyfileobj(current, copy, 2**20)
             os.chmod(draft.path, os.fstat(current.fileno()).st_mode)
         else:
-            _log_of(warehouse.database).unlink(missing_ok=True)
+            log_of(warehouse.database).unlink(missing_ok=True)
         yield draft
-
-
-def _log_of(database: Path) -> Path:
-    return database.with_name(database.name + ".wal")
 
 
 def _keep_writers_out(current: BinaryIO, warehouse: Warehouse) -> None:
@@ -64,7 +60,7 @@ def _keep_writers_out(current: BinaryIO, warehouse: Warehouse) -> None:
 
 def _fold_in_log(database: Path, warehouse: Warehouse) -> None:
     """A log left by a killed writer holds committed changes, and would make the next file unopenable."""
-    if _log_of(database).exists():
+    if log_of(database).exists():
         _open_and_close(database, warehouse)
 
 

@@ -7,6 +7,7 @@ import typer
 
 from benchhouse.cli.options import WarehouseOption
 from benchhouse.warehouse.folder import Warehouse
+from benchhouse_ingest.parsing.arguments import given_path
 
 
 def register(app: typer.Typer) -> None:
@@ -18,7 +19,7 @@ def show(
     warehouse: WarehouseOption = None,
 ) -> None:
     """Print all that is known of one run, or what one file holds. A file needs no warehouse."""
-    if os.path.exists(target):
+    if os.path.exists(given_path(target)):
         from benchhouse.answers.show_file import show_file
 
         show_file(target)

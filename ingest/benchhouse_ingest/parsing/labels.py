@@ -5,6 +5,7 @@ import re
 import zoneinfo
 
 from benchhouse_ingest.errors import UsageError
+from benchhouse_ingest.parsing.arguments import require_utf8
 
 TIME_UNITS = ("s", "ms", "us")
 # What can be asked for as KEY=VALUE and has a column of its own in dim_runs.
@@ -40,6 +41,7 @@ def label_key(key: str) -> str:
 def checked_label(key: str, value: str) -> tuple[str, str]:
     """The label as it is stored. An empty value takes a label away."""
     key, value = label_key(key), value.strip()
+    require_utf8(value)
     if key == "time_unit":
         value = value.lower()
     if value and (wanted := _unmet_need(key, value)):

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
-from benchhouse_ingest.errors import BenchhouseError
+from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.files import CONFIG_NAMES
 from benchhouse_ingest.lake.manifest import Source
 from benchhouse_ingest.outcome import Progress
+from benchhouse_ingest.parsing.arguments import given_path, require_utf8
 from benchhouse_ingest.sources.bundles import bundle_name
 from benchhouse_ingest.sources.remote.address import is_remote, joined, parse_address
 from benchhouse_ingest.sources.remote.selection import Listing, config_paths_above
@@ -20,7 +21,7 @@ def absolute(given: str) -> str:
     """One spelling for each file or folder. A link to a file keeps its own name, which may follow a convention."""
     if is_remote(given):
         return parse_address(given).location
-    path = os.path.abspath(os.path.expanduser(given))
+    path = os.path.abspath(given_path(given))
     if os.path.isdir(path):
         return os.path.realpath(path)
     return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))
@@ -28,13 +29,14 @@ def absolute(given: str) -> str:
 
 def new_source(given: str) -> Source:
     if is_remote(given):
+        require_utf8(given)
         address = parse_address(given)
         return Source(location=address.location, requested_revision=address.revision)
     path = absolute(given)
     if not os.path.exists(path):
-        raise BenchhouseError(f"{storable(given)} does not exist")
+        raise BenchhouseError(f"{given} does not exist")
     if storable(path) != path:
-        raise BenchhouseError(f"the name {storable(given)} is not UTF-8; give the folder above it")
+        raise UsageError(f"the name {storable(path)} is not UTF-8; give the folder above it")
     return Source(location=path, is_file=not os.path.isdir(path))
 
 
