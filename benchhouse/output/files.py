@@ -3,16 +3,21 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TextIO
+
+from benchhouse_ingest.parsing.arguments import require_utf8
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write in the place of `path`, which it replaces only once it is whole."""
     if is_stream(path):
-        yield path
+        with suppress(BrokenPipeError):  # its reader has seen enough
+            yield path
         return
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -28,6 +33,28 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def text_output(path: Path | None) -> Iterator[TextIO]:
+    """Where a command's result goes: to `path`, or else to standard output."""
+    if path is None:
+        yield sys.stdout
+        sys.stdout.flush()  # before any note on standard error
+    else:
+        # A draft is new, and a stream such as /dev/stdout must keep what it holds.
+        with replacing(path) as draft, draft.open("a", encoding="utf-8", newline="") as stream:
+            yield stream
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder that DuckDB can write in."""
+    import tempfile
+
+    require_utf8(tempfile.gettempdir())
+    with tempfile.TemporaryDirectory(prefix="benchhouse-") as folder:
+        yield Path(folder).resolve()
 
 
 def is_stream(path: Path) -> bool:

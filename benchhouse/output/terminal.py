@@ -28,10 +28,21 @@ def warn(text: str = "") -> None:
 
 
 @contextmanager
+def interruptible() -> Iterator[None]:
+    """DuckDB turns Ctrl-C during a query into an error. This turns it back."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
+
+
+@contextmanager
 def showing_progress() -> Iterator["Progress"]:
     """A bar on a terminal. In a log, a line now and then."""
     try:
-        with _progress() as update:
+        with _progress() as update, interruptible():
             yield update
     except KeyboardInterrupt:
         warn("Interrupted. Nothing stored was lost, and `benchhouse build` takes up what is left.")

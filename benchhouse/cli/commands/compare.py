@@ -1,8 +1,7 @@
 """`compare`."""
 
 import math
-import sys
-from typing import Annotated, Literal, TextIO
+from typing import Annotated, Literal
 
 import typer
 
@@ -43,7 +42,7 @@ def compare(
     from benchhouse.answers.compare import result
     from benchhouse.answers.compare.sides import load_sides
     from benchhouse.answers.compare.text import headline, write_comparison
-    from benchhouse.output import chosen_format, replacing, write_rows
+    from benchhouse.output import chosen_format, text_output, write_rows
     from benchhouse.output.terminal import warn
 
     threshold_pct = None if threshold is None else _percent(threshold)
@@ -52,19 +51,11 @@ def compare(
         raise UsageError("compare writes a table, Markdown, JSON or CSV, but not Parquet")
     sides = load_sides([base, new], Warehouse.at(warehouse), parse_labels(label))
     comparison = result.compare(sides[0], sides[1], threshold_pct)
-
-    def write(stream: TextIO) -> None:
+    with text_output(output) as stream:
         if chosen in ("table", "markdown"):
             write_comparison(comparison, stream, is_markdown=chosen == "markdown")
         else:
             write_rows(result.COLUMNS, comparison.rows(), chosen, stream)
-
-    if output is None:
-        write(sys.stdout)
-        sys.stdout.flush()
-    else:
-        with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-            write(stream)
     if not comparison.changes:
         empty = next((side.name for side in sides if not side.measures), None)
         cause = "no measurement has the same model, work and shared settings on both sides"
