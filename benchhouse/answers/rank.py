@@ -63,7 +63,9 @@ def _figures(db: duckdb.DuckDBPyConnection, what: str) -> dict[str, str]:
 
 def _within(figures: dict[str, str], limits: Sequence[Limit], by: str | None) -> str:
     conditions = [f"{figures[figure_named(limit.figure, figures)]} {limit.comparison}" for limit in limits]
-    return " and ".join([*conditions, f"{figures[figure_named(by, figures)]} is not null" if by else "true"])
+    return " and ".join(
+        [*conditions, f"{figures[figure_named(by, figures)]} is not null" if by is not None else "true"]
+    )
 
 
 def ranking(

@@ -4,7 +4,7 @@ import re
 
 from benchhouse.output import for_people, print_groups
 from benchhouse.output.terminal import say
-from benchhouse.warehouse.database import open_database
+from benchhouse.warehouse.database import reading_tables
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 
@@ -15,7 +15,7 @@ _RUN_COLUMNS = ("model", "hardware", "source_path", "run_id", "series_id", "plac
 def show_run(warehouse: Warehouse, prefix: str) -> None:
     if not re.fullmatch(r"[0-9a-f]{4,16}", prefix):
         raise BenchhouseError(f"{prefix} is neither a file nor a run id")
-    with open_database(warehouse) as db:
+    with reading_tables(warehouse) as db:
         relation = db.sql(f"from dim_runs where starts_with(run_id, '{prefix}') limit 2")
         runs = relation.fetchall()
         if len(runs) != 1:

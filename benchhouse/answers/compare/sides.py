@@ -3,25 +3,25 @@
 import json
 import os
 import re
-import tempfile
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import duckdb
 
 from benchhouse.building.build import run_build
 from benchhouse.building.left_out import set_aside_warnings
+from benchhouse.output.files import scratch_folder
 from benchhouse.output.terminal import showing_progress, warn
 from benchhouse.runner.connection import connected
 from benchhouse.runner.lake import Lake
 from benchhouse.runner.plan import Plan, load_plan
 from benchhouse.runner.set_aside import build_tables
-from benchhouse.warehouse.database import open_database
+from benchhouse.warehouse.database import reading_tables
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.lake.manifest import load_manifest
 from benchhouse_ingest.outcome import Progress
+from benchhouse_ingest.parsing.arguments import given_path
 from benchhouse_ingest.parsing.labels import LABEL_COLUMNS
 
 
@@ -71,13 +71,13 @@ def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, 
 
 
 def _is_path(name: str) -> bool:
-    return bool(name) and (os.path.exists(os.path.expanduser(name)) or re.match(r"\w+://", name) is not None)
+    return os.path.exists(given_path(name)) or re.match(r"\w+://", name) is not None
 
 
 def _from_files(paths: Sequence[str], labels: Mapping[str, str]) -> list[Side]:
     """Each has a lake of its own. In one lake, an edited copy of a dated run would be the same run as its original."""
-    with tempfile.TemporaryDirectory(prefix="benchhouse-compare-") as folder:
-        scratches = [Warehouse(Path(folder).resolve() / str(number)) for number in range(len(paths))]
+    with scratch_folder() as folder:
+        scratches = [Warehouse(folder / str(number)) for number in range(len(paths))]
         for path, scratch in zip(paths, scratches, strict=True):
             try:
                 built = run_build(scratch, [path], labels, ingest_only=True)
@@ -107,7 +107,7 @@ def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
             f"there is no file or folder {name}, and no warehouse in {warehouse.folder} to look for such a "
             f"{'label' if is_label else 'scope or commit'} in. Name one with --warehouse"
         )
-    with open_database(warehouse) as db:
+    with reading_tables(warehouse) as db:
         side = _labelled(db, name, key.lower(), value) if is_label else _side(db, name, *_named(db, name))
     # A power log could be of anything. Two are compared only where the user chose their files.
     return side._replace(measures=[measure for measure in side.measures if not _is_bare_energy(measure)])

@@ -26,9 +26,9 @@ def frontier(
 ) -> None:
     """Show the setups that nothing beats on speed, latency and energy together."""
     from benchhouse.answers import frontier as answer
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         rows = answer.frontier(db, Filters(model, hardware, work), everything)
         show_relation(rows, answer.print_frontier, chosen_format(output_format, output), output)
 
@@ -44,9 +44,9 @@ def scaling(
 ) -> None:
     """Show tokens per second against batch size, and the smallest batch near the peak."""
     from benchhouse.answers import scaling as answer
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         rows = answer.sweeps(db, Filters(model, hardware, work), everything)
         show_relation(rows, answer.print_sweeps, chosen_format(output_format, output), output)
 
@@ -63,10 +63,10 @@ def changes(
     """Show the runs that got worse or better than the run before them."""
     from benchhouse.answers import changes as answer
     from benchhouse.output.terminal import say, warn
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
     filters = Filters(model, hardware, work)
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         is_for_people = show_relation(
             answer.changes(db, filters, everything), answer.print_changes, chosen_format(output_format, output), output
         )

@@ -107,9 +107,9 @@ def warehouse_flag(warehouse: Path | None) -> str:
 
 def report_tables(warehouse: Path | None) -> None:
     from benchhouse.cli.messages import runs_and_findings, suggestions
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         say(runs_and_findings(db))
         say("Try next:")
         for command in suggestions(db):

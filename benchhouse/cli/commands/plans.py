@@ -14,8 +14,8 @@ def plans(output_format: FormatOption = None, output: OutputOption = None, wareh
     """Show the fastest split of layers over devices that each Alpa profile allows."""
     from benchhouse.answers.plans import print_plans
     from benchhouse.output import chosen_format, show_relation
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
     chosen = chosen_format(output_format, output)
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         show_relation(db.sql("from mart_pipeline_plans"), lambda _: print_plans(db), chosen, output)

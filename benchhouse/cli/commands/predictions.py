@@ -21,9 +21,9 @@ def predictions(
     """Show how far predicted time and memory were from what was measured."""
     from benchhouse.answers.predictions import print_predictions
     from benchhouse.output import chosen_format, show_relation
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
     chosen = chosen_format(output_format, output)
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         query = "from mart_prediction_error where error_pct is not null" if pairs else "from mart_prediction_summary"
         show_relation(db.sql(query), lambda _: print_predictions(db, pairs=pairs), chosen, output)

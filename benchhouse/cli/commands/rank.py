@@ -43,12 +43,12 @@ def rank(
     from benchhouse.answers.rank import limits_line, print_ranking, ranking, unranked_line
     from benchhouse.output import chosen_format, write_relation
     from benchhouse.output.terminal import say, warn
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
     chosen = chosen_format(output_format, output)
     filters, limits = Filters(model, hardware, work), parse_limits(most, least)
     asked = [*([by] if by else []), *(limit.figure for limit in limits)]
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         rows = ranking(db, what, all_setups=all_setups, filters=filters, limits=limits, by=by, top=top)
         tell = say
         if chosen != "table" or output is not None:

@@ -20,7 +20,7 @@ def status(warehouse: WarehouseOption = None) -> None:
     from benchhouse.cli.messages import runs_and_findings
     from benchhouse.output import print_groups
     from benchhouse.output.wording import short_path
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
     from benchhouse_ingest.lake.manifest import load_manifest
     from benchhouse_ingest.sources.given import is_missing
 
@@ -40,7 +40,7 @@ def status(warehouse: WarehouseOption = None) -> None:
     ]
     print_groups(["", "source", "labels", "revision", "state"], sources)
     if place.database.exists():
-        with open_database(place) as db:
+        with reading_tables(place) as db:
             for query in (_BY_FORMAT, _REJECTED, _FINDINGS):
                 relation = db.sql(query)
                 print_groups(relation.columns, relation.fetchall())
