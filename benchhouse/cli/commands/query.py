@@ -30,10 +30,7 @@ def query(
     chosen = chosen_format(output_format, output)
     if not sql.strip():
         raise UsageError("the query is empty")
-    place = Warehouse.at(warehouse)
-    if output and output.resolve() == place.database:
-        raise UsageError("--output names the warehouse's own database")
-    with open_database(place) as db:
+    with open_database(Warehouse.at(warehouse)) as db:
         try:
             relation = db.sql(sql)
             if relation is not None:
@@ -51,11 +48,11 @@ def tables(
 ) -> None:
     """List the tables, or the columns of one."""
     from benchhouse.output import chosen_format, write_relation
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
     chosen = chosen_format(output_format, output)
     ours = "database_name = 'benchhouse' and schema_name = 'main'"
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         names = [
             name for (name,) in db.sql(f"select table_name from duckdb_tables() where {ours} order by all").fetchall()
         ]

@@ -32,14 +32,11 @@ def new(
 ) -> None:
     """Add a scope to the index, make its folders, and print its id."""
     from benchhouse.scopes.new import new_scope
-    from benchhouse_ingest.sources.walk import storable
 
     for flag, value in (("--size", size), ("--dtype", dtype)):
         if not value.strip():
             raise UsageError(f"{flag} is empty")
-    if any(storable(text) != text for text in (size, dtype, tag or "")):
-        raise UsageError("--size, --dtype and --tag must be UTF-8")
-    say(new_scope(index.expanduser(), size, dtype, tag, cpu=cpu, gpu=gpu, tell=warn))
+    say(new_scope(index, size, dtype, tag, cpu=cpu, gpu=gpu, tell=warn))
 
 
 def list_all(
@@ -57,7 +54,7 @@ def list_all(
     from benchhouse.scopes.listing import list_scopes
     from benchhouse.warehouse.database import open_database
 
-    chosen, place, index = chosen_format(output_format, output), Warehouse.at(warehouse), index.expanduser()
+    chosen, place = chosen_format(output_format, output), Warehouse.at(warehouse)
     is_built = warehouse is not None or place.database.exists()
     if not index.exists() and (index != _INDEX or not is_built):
         raise BenchhouseError(f"{index} does not exist. Make a scope with `benchhouse scope new`")
