@@ -2,8 +2,8 @@
 
 import os
 import shlex
-import signal
 import tempfile
+from unittest.mock import Mock
 
 import duckdb
 import pytest
@@ -114,12 +114,9 @@ def test_an_empty_figure_is_unknown(command, examples):
     assert "no figure ''" in command("rank", "energy", "--by=", "-w", examples.folder, status=2).err
 
 
-def test_ctrl_c_in_a_query_gives_no_traceback(command):
-    # A timer stands in for the key, since a background job ignores SIGINT.
-    earlier = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 1)
-    try:
-        command("query", "select sum(hash(range)) from range(3_000_000_000)", status=130)
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, earlier)
+def test_ctrl_c_in_a_query_gives_no_traceback_but_a_bug_does(command, monkeypatch):
+    errors = [RuntimeError("Query interrupted"), RuntimeError("a bug")]  # the first is DuckDB's
+    monkeypatch.setattr("benchhouse.output.write_relation", Mock(side_effect=errors))
+    command("query", "select 1", status=130)
+    with pytest.raises(RuntimeError, match="a bug"):
+        command("query", "select 1")
