@@ -32,10 +32,10 @@ def folder(tmp_path, monkeypatch):
     ("words", "cause"),
     [
         *[
-            (f"{start} ~nobody9/x", "no such user")
+            (f"{start} ~nobody9/x", "no user's home")
             for start in ("status -w", "report -o", "report --figures", "formats -o", "scope new -f", "ingest", "show")
         ],
-        ("compare in ~nobody9/x", "no such user"),
+        ("compare in ~nobody9/x", "no user's home"),
         *[(f"{start} {LATIN}", "not UTF-8") for start in ("ingest in -w", "forget", "query", "tables", "compare in")],
         (f"ingest in -l team={LATIN}", "not UTF-8"),
         (f"scope new --tag {LATIN}", "not UTF-8"),
@@ -53,7 +53,9 @@ def test_a_wrong_argument_gets_one_line_and_leaves_nothing_behind(command, tmp_p
     assert set(tmp_path.iterdir()) == before
 
 
-@pytest.mark.parametrize(("name", "cause"), [("~nobody9/w", "no such user"), (LATIN, "not UTF-8"), ("loop", "folder")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("~nobody9/w", "no user's home"), (LATIN, "not UTF-8"), ("loop", "folder")]
+)
 def test_python_and_the_environment_are_checked_too(monkeypatch, name, cause):
     with pytest.raises(UsageError, match=cause):
         benchhouse.build("in", warehouse=name)

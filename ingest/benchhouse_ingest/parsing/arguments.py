@@ -22,7 +22,7 @@ def given_path(given: str | os.PathLike[str]) -> Path:
     expanded = os.path.expanduser(text)
     first = expanded.partition("/")[0]
     if first.startswith("~") and not os.path.lexists(first):
-        raise UsageError(f"{text} names the home folder of {first[1:]}, but there is no such user")
+        raise UsageError(f"{text} starts with {first}, which is no user's home folder")
     path = Path(expanded)
     # Path drops the dot of ./~name, which would then be taken for a home folder.
     return path.absolute() if str(path).startswith("~") else path
