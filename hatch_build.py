@@ -1,6 +1,7 @@
 """Compiles the dbt project into the wheel, so that an installed benchhouse never starts dbt for its own models."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+_NEEDED = re.compile(r"(?:dbt-core|dbt-duckdb|duckdb|filelock|msgspec|platformdirs|pyyaml)\W")
 _COMPILE = """
 import pathlib, sys, msgspec
 from benchhouse.dbt_project import own_files
@@ -18,6 +20,9 @@ pathlib.Path(sys.argv[1]).write_bytes(msgspec.json.encode(compile_plan(own_files
 
 
 class CompileModels(BuildHookInterface):
+    def dependencies(self) -> list[str]:
+        return list(filter(_NEEDED.match, self.metadata.core.dependencies))
+
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         self._scratch = tempfile.TemporaryDirectory()
         if version != "editable":  # a checkout's models change, so its first build compiles them

@@ -31,3 +31,7 @@ WorkOption = Annotated[
         "--work", metavar="TEXT", help="Only work whose format, task, phase or lengths hold this. Repeatable."
     ),
 ]
+KeepErrorTextOption = Annotated[
+    bool,
+    typer.Option("--keep-error-text", help="Keep the text of errors, masked. A secret in it may still get through."),
+]

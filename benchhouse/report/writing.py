@@ -12,7 +12,7 @@ from benchhouse.report.drawing import save_figures
 from benchhouse.report.filling import fill, undrawn_note
 from benchhouse.report.page import render_page
 from benchhouse.report.sections import SECTIONS
-from benchhouse.warehouse.database import open_database
+from benchhouse.warehouse.database import reading_tables
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 
@@ -40,7 +40,7 @@ def write_report(
     """Writes the page and, if a folder is given, each chart. Returns how many charts were saved there."""
     # Altair would check every part of every chart against its schema, which takes longer than drawing it.
     with debug_mode(False):
-        with open_database(warehouse) as db:
+        with reading_tables(warehouse) as db:
             try:
                 totals = db.sql(_OVERVIEW)
                 overview = dict(zip(totals.columns, totals.fetchall()[0], strict=True))

@@ -39,7 +39,7 @@ def compile_plan(files: dict[str, bytes]) -> Plan:
 
 def _cut(key: str, nodes: dict[str, Node]) -> Plan:
     plan = Plan(key, {}, [])
-    order = graphlib.TopologicalSorter({name: nodes[name]["depends_on"]["nodes"] for name in sorted(nodes)})
+    order = graphlib.TopologicalSorter({name: sorted(nodes[name]["depends_on"]["nodes"]) for name in sorted(nodes)})
     for node in (nodes[name] for name in order.static_order() if name in nodes):
         refs = sorted(_short_name(name) for name in node["depends_on"]["nodes"])
         _refuse_what_needs_dbt(node)

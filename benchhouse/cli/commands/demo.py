@@ -26,11 +26,11 @@ def demo(
     from benchhouse.cli.commands.build import load, report_tables
     from benchhouse.dbt_project import bundled_folder
     from benchhouse.report.writing import write_report
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
 
     load(warehouse, [str(bundled_folder() / "examples")])
     say(f"\n{_MADE_UP}\n")
-    with open_database(Warehouse.at(warehouse)) as db:
+    with reading_tables(Warehouse.at(warehouse)) as db:
         for what in ("energy", "throughput"):
             most_models = f"""(
                 select comparison_group from mart_{what}_ranking where rank_within_model = 1
@@ -40,6 +40,6 @@ def demo(
         print_predictions(db)
     say()
     report_tables(warehouse)
-    page = warehouse.expanduser() / "report.html"
+    page = warehouse / "report.html"
     write_report(Warehouse.at(warehouse), page, caution=_MADE_UP)
     say(f"\nThe report, with its charts, is in {page}")

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from benchhouse.cli.options import WarehouseOption
-from benchhouse.cli.sharing import KeepErrorTextOption, destination_path
+from benchhouse.cli.options import KeepErrorTextOption, WarehouseOption
 from benchhouse.output.terminal import say, warn
 from benchhouse.warehouse.folder import Warehouse
+from benchhouse.warehouse.guard import refuse_if_stored
 from benchhouse_ingest.errors import BenchhouseError, UsageError
+from benchhouse_ingest.parsing.arguments import given_path
 
 if TYPE_CHECKING:
     from benchhouse.export.draft import Draft
@@ -53,7 +54,7 @@ def export(
     from benchhouse.export.layouts import fill_draft
     from benchhouse.export.selection import Selection
     from benchhouse.export.to_folder import write_folder
-    from benchhouse.warehouse.database import open_database
+    from benchhouse.warehouse.database import reading_tables
     from benchhouse_ingest.sources.remote.address import is_remote
 
     if table and layout != "tables":
@@ -65,7 +66,7 @@ def export(
         publisher = Publisher(destination, public=public, dry_run=dry_run, tell=warn)
     else:
         folder = _checked_folder(destination, place, public)
-    with open_database(place) as db, tempfile.TemporaryDirectory(prefix="benchhouse-export-") as scratch:
+    with reading_tables(place) as db, tempfile.TemporaryDirectory(prefix="benchhouse-export-") as scratch:
         if place.lake.is_dir() and is_behind(place):
             warn("The lake or a model has changed since the last `benchhouse build`; these are the earlier tables.")
         draft = Draft(layout, Path(scratch))
@@ -88,8 +89,9 @@ def _checked_folder(destination: str, warehouse: Warehouse, public: bool) -> Pat
         raise UsageError("an export goes to a folder, or to hf://datasets/ORG/NAME")
     if public:
         raise UsageError("--public is for the Hub, whose addresses start with hf://datasets/")
-    folder = destination_path(destination, "the export", warehouse)
-    destination_path(folder / "data", "the export", warehouse)  # it may be a link
+    folder = given_path(destination)
+    for path in (folder, folder / "data"):  # the second may be a link
+        refuse_if_stored(path, "the export", warehouse)
     return folder
 
 

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from benchhouse.cli.options import WarehouseOption
-from benchhouse.cli.sharing import KeepErrorTextOption, destination_path
+from benchhouse.cli.options import KeepErrorTextOption, WarehouseOption
 from benchhouse.output.terminal import say, warn
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import UsageError
@@ -28,8 +27,6 @@ def report(
 ) -> None:
     """Write the findings, rankings and charts as one HTML file that works offline."""
     place = Warehouse.at(warehouse)
-    output = destination_path(output, "--output", place)
-    figures = figures and destination_path(figures, "--figures", place)
     if output.is_dir():
         raise UsageError(f"--output names a folder. Give a file, such as {output / 'report.html'}")
     if output.suffix.lower() in (".pdf", ".png", ".svg", ".md", ".csv", ".json", ".parquet"):
