@@ -71,15 +71,16 @@ def _locate(revision: Revision, target: str) -> str:
         is_source = any(covers(location, source.location) for source in sources)
         return is_source or revision.count(f"from lake.files where {under('location', [location])} limit 1") > 0
 
-    direct = absolute(target)
-    if is_known(direct):
-        return direct
-    bases = {source.location.rpartition("/")[0] if source.is_file else source.location for source in sources}
-    matches = [location for base in sorted(bases) if is_known(location := f"{base}/{target.strip('/')}")]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise BenchhouseError(f"{target} is in several sources. Give one of: {', '.join(matches)}")
+    if target.strip():
+        direct = absolute(target)
+        if is_known(direct):
+            return direct
+        bases = {source.location.rpartition("/")[0] if source.is_file else source.location for source in sources}
+        matches = [location for base in sorted(bases) if is_known(location := f"{base}/{target.strip('/')}")]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise BenchhouseError(f"{target} is in several sources. Give one of: {', '.join(matches)}")
     raise BenchhouseError(f"no run id or path in the warehouse matches {target!r}")
 
 
