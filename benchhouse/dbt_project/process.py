@@ -32,7 +32,16 @@ def _environment(warehouse: Warehouse, project: Path, database: Path) -> dict[st
 def run_dbt(warehouse: Warehouse, project: Path, database: Path, arguments: Sequence[str]) -> int:
     """dbt as the user asked for it, printing to the terminal. Returns its exit status."""
     environment = _environment(warehouse, project, database)
-    with subprocess.Popen([*_DBT, *arguments], cwd=project, env=environment, stdin=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*_DBT, *arguments],
+        cwd=project,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=None if sys.stdout.isatty() else subprocess.PIPE,  # dbt logs a traceback for each line that nobody reads
+        errors="replace",
+    ) as process:
+        for line in process.stdout or []:
+            print(line, end="", flush=True)
         return process.wait()
 
 
