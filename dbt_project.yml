@@ -8,6 +8,7 @@ test-paths: [data_tests]  # tests/ belongs to pytest
 
 flags:
   send_anonymous_usage_stats: false
+  require_ref_searches_node_package_before_root: true  # a user's model may have the name of a working table of ours
 
 models:
   benchhouse:

@@ -11,7 +11,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
-from benchhouse.building.last_build import last_build
+from benchhouse.building.last_build import set_aside_runs
 from benchhouse.building.left_out import ingest_warnings
 from benchhouse.dbt_project.process import DATABASE_VARIABLE
 from benchhouse.runner.lake import Lake
@@ -45,7 +45,7 @@ class Plugin(BasePlugin):
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         lake = self._warehouse.lake
-        Lake(lake, load_manifest(lake), last_build(self._warehouse).set_aside).attach(conn)
+        Lake(lake, load_manifest(lake), set_aside_runs(self._warehouse)).attach(conn)
 
 
 def _warn(line: str) -> None:

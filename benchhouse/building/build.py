@@ -28,7 +28,8 @@ class Built(NamedTuple):
     refreshed: Refreshed
 
     def warnings(self) -> list[str]:
-        return [*ingest_warnings(self.ingested), *set_aside_warnings(self.refreshed.set_aside)]
+        dropped = [f"Dropped {name}, as its model is gone." for name in self.refreshed.dropped]
+        return [*ingest_warnings(self.ingested), *set_aside_warnings(self.refreshed.set_aside), *dropped]
 
 
 @contextmanager

@@ -10,6 +10,8 @@ from benchhouse.runner.plan import plan_key
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.lake.manifest import load_manifest
 
+_SET_ASIDE = "set-aside.json"
+
 
 class Inputs(msgspec.Struct):
     lake: str = ""
@@ -21,7 +23,6 @@ class LastBuild(msgspec.Struct):
     inputs: Inputs = msgspec.field(default_factory=Inputs)
     database: tuple[int, int] | None = None  # its size and time: anyone may have written to it since
     made: Made = msgspec.field(default_factory=Made)
-    set_aside: list[SetAside] = []
 
 
 def _path(warehouse: Warehouse) -> Path:
@@ -37,6 +38,18 @@ def last_build(warehouse: Warehouse) -> LastBuild:
 
 def save_last_build(warehouse: Warehouse, build: LastBuild) -> None:
     _path(warehouse).write_bytes(msgspec.json.encode(build))
+
+
+def set_aside_runs(warehouse: Warehouse) -> list[SetAside]:
+    try:
+        return msgspec.json.decode((warehouse.work / _SET_ASIDE).read_bytes(), type=list[SetAside])
+    except (FileNotFoundError, msgspec.DecodeError):
+        return []
+
+
+def save_set_aside(warehouse: Warehouse, runs: list[SetAside]) -> None:
+    """Apart from the rest, since dbt needs it for the user's models before the build ends."""
+    (warehouse.work / _SET_ASIDE).write_bytes(msgspec.json.encode(runs))
 
 
 def database_stamp(warehouse: Warehouse) -> tuple[int, int] | None:

@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchhouse import dbt_project
-from benchhouse.building.last_build import LastBuild, database_stamp, inputs_now, last_build, save_last_build
+from benchhouse.building.last_build import (
+    LastBuild,
+    database_stamp,
+    inputs_now,
+    last_build,
+    save_last_build,
+    save_set_aside,
+    set_aside_runs,
+)
 from benchhouse.runner.outcome import Made, SetAside
 from benchhouse.runner.plan import load_plan
 from benchhouse.warehouse.folder import Warehouse
@@ -20,6 +28,7 @@ class Refreshed(NamedTuple):
     has_changed: bool = False
     set_aside: Sequence[SetAside] = ()
     user_failure: str | None = None  # why the user's own models were not built
+    dropped: Sequence[str] = ()  # the tables of the user's models that are gone
 
 
 def refresh_tables(warehouse: Warehouse, progress: Progress = lambda *_: None) -> Refreshed:
@@ -28,27 +37,30 @@ def refresh_tables(warehouse: Warehouse, progress: Progress = lambda *_: None) -
     inputs, last = inputs_now(warehouse, user_files), last_build(warehouse)
     if inputs == last.inputs and last.database == database_stamp(warehouse):
         shutil.rmtree(draft_folder(warehouse), ignore_errors=True)
-        return Refreshed(False, last.set_aside)
+        return Refreshed(False, set_aside_runs(warehouse))
     from benchhouse.building.user_models import build_user_models  # DuckDB loads only when there is work for it
 
     verify_parts(warehouse.lake, load_manifest(warehouse.lake))
     with draft_database(warehouse) as draft:
         earlier = last.made if last.database == database_stamp(warehouse) else None
-        made, set_aside = _build_ours(
+        made, set_aside, dropped = _build_ours(
             warehouse, draft.path, earlier, has_user_files=bool(user_files), progress=progress
         )
-        failure = build_user_models(warehouse, user_files, draft.path, progress) if user_files else None
+        save_set_aside(warehouse, set_aside)
+        failure = None
+        if user_files:
+            dropped, failure = build_user_models(warehouse, user_files, draft.path, progress)
         draft.publish()
         stamp = database_stamp(warehouse)
     if failure:
         inputs.user_files = ""  # so that the next build tries them again
-    save_last_build(warehouse, LastBuild(inputs, stamp, made, set_aside))
-    return Refreshed(True, set_aside, failure)
+    save_last_build(warehouse, LastBuild(inputs, stamp, made))
+    return Refreshed(True, set_aside, failure, dropped)
 
 
 def _build_ours(
     warehouse: Warehouse, database: Path, earlier: Made | None, *, has_user_files: bool, progress: Progress
-) -> tuple[Made, list[SetAside]]:
+) -> tuple[Made, list[SetAside], list[str]]:
     import duckdb
 
     from benchhouse.building.owners import drop_former_tables, note_user_tables
@@ -61,11 +73,11 @@ def _build_ours(
     try:
         with connected(database, database.parent) as db:
             is_open = True
-            if not has_user_files:
-                note_user_tables(db, [])
+            dropped = [] if has_user_files else note_user_tables(db, [])
             if not earlier or earlier.plan != plan.key:
-                drop_former_tables(db, plan)
-            return build_tables(db, plan, Lake(warehouse.lake, load_manifest(warehouse.lake)), earlier, progress)
+                drop_former_tables(db)
+            lake = Lake(warehouse.lake, load_manifest(warehouse.lake))
+            return *build_tables(db, plan, lake, earlier, progress), dropped
     except duckdb.Error as error:
         if not is_open and warehouse.database.exists():
             raise explain_open_error(warehouse, error) from error

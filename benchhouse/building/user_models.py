@@ -19,8 +19,13 @@ _WRITING_COMMANDS = ("build", "run", "seed", "snapshot", "run-operation", "retry
 _RESULTS = "target/run_results.json"
 
 
-def build_user_models(warehouse: Warehouse, files: dict[str, bytes], database: Path, progress: Progress) -> str | None:
-    """Adds their tables to `database`. If any model or test fails, it is left as it was, and the cause is returned."""
+def build_user_models(
+    warehouse: Warehouse, files: dict[str, bytes], database: Path, progress: Progress
+) -> tuple[list[str], str | None]:
+    """Adds their tables to `database`. Returns the tables that it dropped, and the cause if a model or test failed.
+
+    After a failure, `database` is as it was.
+    """
     progress("Building your models", 0, None)
     trial = database.parent / "user" / database.name
     trial.parent.mkdir()
@@ -30,11 +35,11 @@ def build_user_models(warehouse: Warehouse, files: dict[str, bytes], database: P
     arguments = ["build", "--exclude-resource-type=unit_test", f"--select=package:{dbt_project.USER_PACKAGE}"]
     if cause := run_quietly(warehouse, folder, trial, arguments, progress):
         cause = re.sub(r"(?<![\w/])(?=(?:models|macros|seeds)/)", lambda _: f"{warehouse.folder}/", cause)
-        return f"our tables are up to date, but your own models failed, so their tables stay as they were.\n{cause}"
+        return [], f"our tables are up to date, but your models failed, so their tables stay as they were.\n{cause}"
     with connected(trial, trial.parent) as db:
-        note_user_tables(db, _made_by_user(folder))
+        dropped = note_user_tables(db, _made_by_user(folder))
     trial.replace(database)
-    return None
+    return dropped, None
 
 
 def run_dbt_command(warehouse: Warehouse, arguments: Sequence[str]) -> int:
@@ -51,10 +56,10 @@ def run_dbt_command(warehouse: Warehouse, arguments: Sequence[str]) -> int:
 
 
 def _made_by_user(folder: Path) -> set[str]:
-    """By the results of the last dbt command."""
+    """By the results of the last dbt command. A snapshot is history that cannot be made again, so it is left out."""
     results = json.loads((folder / _RESULTS).read_bytes())["results"] if (folder / _RESULTS).exists() else []
-    return {
-        result["relation_name"]
-        for result in results
-        if result.get("relation_name") and result["unique_id"].split(".")[1] == dbt_project.USER_PACKAGE
-    }
+    theirs = re.compile(rf"(model|seed)\.{dbt_project.USER_PACKAGE}\.")
+    made = [result["unique_id"] for result in results if theirs.match(result["unique_id"])]
+    # A seed's result does not name its table.
+    nodes = json.loads((folder / "target" / "manifest.json").read_bytes())["nodes"] if made else {}
+    return {relation for name in made if (relation := nodes.get(name, {}).get("relation_name"))}

@@ -33,6 +33,8 @@ def bundled_folder() -> Path:
 def _files(folder: Path, parts: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     for part in parts:
         top, suffixes = folder / part, (*_SUFFIXES, ".csv") if part == "seeds" else _SUFFIXES
+        if top.is_symlink():
+            top.stat()  # a link that leads nowhere is an error, or it would look as if all models were deleted
         for path in [top] if top.is_file() else sorted(top.rglob("*")):
             if path.suffix in suffixes and not path.name.startswith(".") and path.is_file():
                 yield path.relative_to(folder).as_posix(), path.read_bytes()

@@ -13,6 +13,7 @@ import platformdirs
 from benchhouse import dbt_project
 from benchhouse_ingest.lake.schema import all_datasets, sql_columns
 from benchhouse_ingest.outcome import Progress
+from benchhouse_ingest.readers import joint_signature
 
 PLAN_NAME = "plan.json"
 _PLANS_KEPT = 8
@@ -79,12 +80,14 @@ class Plan(msgspec.Struct):
 
 
 def plan_key(files: dict[str, bytes]) -> str:
-    """Changes with all that a plan is made from: the models, the lake's columns, and the code that compiles it."""
+    """Changes with all that a plan is made from: the models, the lake's columns, and the code that compiles it.
+
+    The readers' versions count too, so that every table is made whole after one is corrected.
+    """
     columns = {name: sql_columns(row) for name, row in all_datasets().items()}
     code = [Path(__file__).with_name(name).read_bytes() for name in ("plan.py", "compile.py")]
-    return hashlib.sha256(msgspec.json.encode((dbt_project.digest(files), columns, code), order="sorted")).hexdigest()[
-        :24
-    ]
+    parts = dbt_project.digest(files), columns, code, joint_signature()
+    return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()[:24]
 
 
 def load_plan(progress: Progress = lambda *_: None) -> Plan:

@@ -1,7 +1,7 @@
 """Finds the runs that stop a build, and builds without them. They stay in the lake, and each build tries them again."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import duckdb
 
@@ -9,9 +9,11 @@ from benchhouse.runner.lake import Lake
 from benchhouse.runner.outcome import Made, SetAside
 from benchhouse.runner.plan import DataTest, Plan
 from benchhouse.runner.run import run_plan
-from benchhouse.runner.steps import StepError
+from benchhouse.runner.steps import StepError, drop_unfinished
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.outcome import Progress
+
+_MOST_HALVINGS = 100  # after these, files that fail together are set aside together
 
 
 def build_tables(
@@ -27,8 +29,10 @@ def build_tables(
             try:
                 return run_plan(db, plan, lake._replace(set_aside=set_aside), earlier, progress), set_aside
             except StepError as error:
-                progress("Finding the runs that stop the build", len(set_aside), None)
-                set_aside = set_aside + _culprits(db, plan, lake._replace(set_aside=set_aside), error)
+                drop_unfinished(db, plan)
+                if error.run_ids or not earlier:  # else a whole build may not have the fault
+                    progress("Finding the runs that stop the build", len(set_aside), None)
+                    set_aside = set_aside + _culprits(db, plan, lake._replace(set_aside=set_aside), error)
                 earlier = None
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
@@ -43,7 +47,10 @@ def _culprits(db: duckdb.DuckDBPyConnection, plan: Plan, lake: Lake, error: Step
     fault = step.fault if isinstance(step, DataTest) else f"{step.name} cannot be computed from its file"
     lake.start(db)
     lake.show(db, ["lake.entries"])
-    entries = db.sql("select record_id, file, location from lake.entries order by file, position").fetchall()
+    # Without its benchhouse.yml, a good run would have other names and units.
+    entries = db.sql("""
+        select record_id, file, location from lake.entries where format != 'benchhouse_config' order by file, position
+    """).fetchall()
     runs = [SetAside(record_id, file, location, fault) for record_id, file, location in entries]
     if named := [run for run in runs if run.record_id in error.run_ids]:
         return named
@@ -62,18 +69,20 @@ def _culprits(db: duckdb.DuckDBPyConnection, plan: Plan, lake: Lake, error: Step
             return True
         return False
 
-    files = [] if fails_with([]) else _halve([], list(by_file), fails_with)
+    files = [] if fails_with([]) else _halve([], list(by_file), fails_with, iter(range(_MOST_HALVINGS)))
     if not files:
         raise BenchhouseError(f"the tables stay as they were, and no file is at fault. {error}") from error
     return [run for file in files for run in by_file[file]]
 
 
-def _halve(good: list[str], suspects: list[str], fails_with: Callable[[list[str]], bool]) -> list[str]:
+def _halve(
+    good: list[str], suspects: list[str], fails_with: Callable[[list[str]], bool], halvings: Iterator[int]
+) -> list[str]:
     """The suspects that cannot be added to the good files."""
     if not fails_with(good + suspects):
         return []
-    if len(suspects) <= 1:
+    if len(suspects) <= 1 or next(halvings, None) is None:
         return suspects
     first, second = suspects[: len(suspects) // 2], suspects[len(suspects) // 2 :]
-    bad = _halve(good, first, fails_with)
-    return bad + _halve(good + [file for file in first if file not in bad], second, fails_with)
+    bad = _halve(good, first, fails_with, halvings)
+    return bad + _halve(good + [file for file in first if file not in bad], second, fails_with, halvings)

@@ -127,7 +127,7 @@ class Steps:
 
     def _replace_if_different(self, db: duckdb.DuckDBPyConnection, model: Model, rows_before: int) -> None:
         """A table that comes out as it was spares all that reads it."""
-        old, new = model.relation, f"benchhouse.{model.schema}.{model.name}__new"
+        old, new = model.relation, _successor(model)
         rows = self._rows[model.name] = create_table(db, model, new)
         column, runs = self._plan.run_column(model.name), None
         if self._runs and self._runs.in_lake is not None and column and model.name in self._read_by_run:
@@ -141,6 +141,15 @@ class Steps:
         else:
             db.execute(f"drop table {old}; alter table {new} rename to {model.name}")
             self._changed[model.name] = runs
+
+
+def _successor(model: Model) -> str:
+    return f"benchhouse.{model.schema}.{model.name}__new"
+
+
+def drop_unfinished(db: duckdb.DuckDBPyConnection, plan: Plan) -> None:
+    """What steps that were cut short have left."""
+    db.execute("".join(f"drop table if exists {_successor(model)};" for model in plan.tables()))
 
 
 def create_table(db: duckdb.DuckDBPyConnection, model: Model, relation: str) -> int:

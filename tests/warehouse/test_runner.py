@@ -94,9 +94,9 @@ def test_a_table_that_someone_changed_is_made_again(tables, tmp_path):
 
     expected = tables.build(write(tmp_path, energy_run("run"))).everything()
     with benchhouse.connect(tables.folder, read_only=False) as db:
-        db.execute("delete from fct_energy; drop table internal.int_runs; create table internal.int_former (a int)")
+        db.execute("delete from fct_energy; drop table internal.int_runs; create table internal.int_machines (a int)")
     assert tables.refresh().everything() == expected
-    assert not tables.rows("from duckdb_tables() where table_name = 'int_former'")
+    assert not tables.rows("from duckdb_tables() where table_name = 'int_machines'")
 
 
 @pytest.mark.parametrize("large_rows", [0, steps.LARGE_TABLE_ROWS], ids=["by run", "by table"])

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from benchhouse.runner import steps
 from benchhouse.runner.plan import load_plan
 from benchhouse_ingest.errors import BenchhouseError
 from benchhouse_ingest.ingest import ingest
@@ -72,3 +73,15 @@ def test_a_fault_that_no_file_causes_sets_nothing_aside(tables, tmp_path, monkey
     with pytest.raises(BenchhouseError, match=r"no file is at fault.*no_such_column"):
         tables.build(write(tmp_path, {"b.yml": llama_log("2026_04_01-10_00_00.1")}))
     assert tables.everything() == before
+
+
+def test_a_step_that_fails_only_on_the_earlier_tables_makes_the_build_whole(tables, tmp_path, monkeypatch):
+    def fail_halfway(self, db, model, rows_before):
+        steps.create_table(db, model, f"benchhouse.{model.schema}.{model.name}__new")
+        raise ValueError
+
+    tables.build(write(tmp_path, {"a.yml": llama_log()}))
+    monkeypatch.setattr(steps.Steps, "_replace_if_different", fail_halfway)
+    tables.build(write(tmp_path, {"b.yml": llama_log("2026_04_01-10_00_00.1")}))
+    assert tables.value("select count(*) from dim_runs") == 2
+    assert tables.rows("from duckdb_tables() where ends_with(table_name, '__new')") == []

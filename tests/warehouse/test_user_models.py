@@ -6,7 +6,8 @@ from support.results import llama_log
 COUNT = "select {{ ratio('count(*)') }} as runs, {{ whole('1.2') }} as one from {{ ref('dim_runs') }}"
 FILES = {
     "models/my_count.sql": COUNT,
-    "models/my_view.sql": "{{ config(materialized='view') }} select * from {{ ref('prices') }}",
+    "models/my_view.sql": "{{ config(materialized='view') }} select * from {{ ref('int_samples') }}",
+    "models/int_samples.sql": "select * from {{ ref('prices') }}",  # the name of a working table of ours
     "macros/mine.sql": "{% macro ratio(value) %}10 * {{ value }}{% endmacro %}",  # we have one of this name too
     "seeds/prices.csv": "gpu,price\na100,2\n",
 }
@@ -42,15 +43,21 @@ def test_they_are_built_with_ours_never_hold_ours_back_and_go_with_their_files(t
     assert "accepted_values" in build(3, status=1)
     assert counts() == (3, 10)
 
-    for name in ("models/tests.yml", "models/my_view.sql"):
+    for name in ("models/tests.yml", "models/my_view.sql", "models/int_samples.sql"):
         (tables.folder / name).unlink()
-    build(3)
+    assert "Dropped my_view" in build(3)
     own = (
         "select table_name from information_schema.tables where regexp_matches(table_name, '^(my_|prices)') order by 1"
     )
     assert (counts(), tables.column(own)) == ((3, 30), ["my_count", "prices"])
 
-    for name in ("models/my_count.sql", "macros/mine.sql", "seeds/prices.csv"):
+    (tables.folder / "models").rename(tables.folder / "elsewhere")
+    (tables.folder / "models").symlink_to("not mounted")
+    assert "models" in build(3, status=1)
+    (tables.folder / "models").unlink()
+    assert counts() == (3, 30)
+
+    for name in ("macros/mine.sql", "seeds/prices.csv"):
         (tables.folder / name).unlink()
     build(3)
     assert tables.column(own) == []
