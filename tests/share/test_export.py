@@ -40,7 +40,7 @@ def own(built, tmp_path_factory):
 
 def test_datasets_pandas_and_duckdb_read_every_table_and_the_card_describes_it(examples, tmp_path, monkeypatch):
     folder = tmp_path / "out"
-    cli("export", folder, "-w", examples.folder)
+    cli("export", folder, "-w", examples.folder, "--keep-error-text")
     names, card = public_tables(examples), (folder / "README.md").read_text()
     assert [config["config_name"] for config in yaml.safe_load(card.split("---\n")[1])["configs"]] == names
     counts = {name: examples.value(f"select count(*) from {name}") for name in names}
