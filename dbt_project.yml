@@ -4,6 +4,7 @@ require-dbt-version: ">=1.11.0"
 
 model-paths: [models]
 macro-paths: [macros]
+seed-paths: [seeds]
 test-paths: [data_tests]  # tests/ belongs to pytest
 
 flags:
@@ -19,3 +20,9 @@ models:
       +persist_docs: {relation: false, columns: false}
     intermediate: *working_tables
     exports: *working_tables
+
+seeds:
+  benchhouse:
+    +schema: internal
+    settings:
+      +column_types: {format: varchar, setting: varchar, role: varchar, default_value: varchar, stands_for: varchar}

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from pathlib import Path
 
 import pytest
 
@@ -41,12 +40,14 @@ def models():
 
 
 def layer_of(model):
+    if model.path.startswith("seeds/"):
+        return 0
     (layer,) = (index for index, folder in enumerate(LAYERS) if model.path.startswith(f"models/{folder}/"))
     return layer
 
 
 def tool_of(model):
-    return next((part for part in Path(model.path).parts if part in TOOLS), None)
+    return next((part for part in re.split("/|stg_|__", model.path) if part in TOOLS), None)
 
 
 def kind_of(model):

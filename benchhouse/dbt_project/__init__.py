@@ -8,7 +8,7 @@ from pathlib import Path
 from benchhouse.warehouse.folder import Warehouse
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-_PROJECT_PARTS = ("dbt_project.yml", "profiles.yml", "models", "macros")
+_PROJECT_PARTS = ("dbt_project.yml", "profiles.yml", "models", "macros", "seeds")
 _USER_PARTS = ("models", "macros", "seeds")
 _SUFFIXES = (".sql", ".yml", ".yaml", ".py", ".md")
 # As a package, the user's files see our models and macros, and a macro of theirs never replaces one of ours.
@@ -60,7 +60,7 @@ def digest(files: dict[str, bytes]) -> str:
 def copy_project(warehouse: Warehouse, files: dict[str, bytes]) -> Path:
     """dbt writes beside its models, and over them if their path is absolute. So it only ever sees a copy."""
     folder = warehouse.work / "project"
-    for part in ("models", "macros", "dbt_packages"):
+    for part in (*_USER_PARTS, "dbt_packages"):
         shutil.rmtree(folder / part, ignore_errors=True)
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,8 @@
 """Has dbt compile our project, and cuts the plan from its manifest."""
 
+import csv
 import graphlib
+import io
 import json
 import tempfile
 from pathlib import Path
@@ -11,7 +13,7 @@ import duckdb
 from benchhouse import dbt_project
 from benchhouse.dbt_project.process import run_quietly
 from benchhouse.runner.connection import connected
-from benchhouse.runner.lake import Lake
+from benchhouse.runner.lake import Lake, rows_query
 from benchhouse.runner.plan import DataTest, Model, Plan, plan_key
 from benchhouse.runner.steps import create_table
 from benchhouse.warehouse.folder import Warehouse
@@ -32,13 +34,17 @@ def compile_plan(files: dict[str, bytes]) -> Plan:
         if cause := run_quietly(scratch, copy, scratch.database, arguments):
             raise BenchhouseError(f"dbt cannot compile our models, so the tables stay as they were.\n{cause}")
         nodes = json.loads((copy / "target" / "manifest.json").read_bytes())["nodes"]
-        plan = _cut(plan_key(files), nodes)
+        plan = _cut(files, nodes)
         _try_without_rows(plan, scratch)
     return plan
 
 
-def _cut(key: str, nodes: dict[str, Node]) -> Plan:
-    plan = Plan(key, {}, [])
+def _cut(files: dict[str, bytes], nodes: dict[str, Node]) -> Plan:
+    plan = Plan(plan_key(files), {}, [])
+    for node in nodes.values():
+        if node["resource_type"] == "seed":
+            node["depends_on"]["nodes"] = []
+            node |= {"language": "sql", "compiled_code": _seed_query(node, files[node["original_file_path"]])}
     order = graphlib.TopologicalSorter({name: sorted(nodes[name]["depends_on"]["nodes"]) for name in sorted(nodes)})
     for node in (nodes[name] for name in order.static_order() if name in nodes):
         refs = sorted(_short_name(name) for name in node["depends_on"]["nodes"])
@@ -50,6 +56,15 @@ def _cut(key: str, nodes: dict[str, Node]) -> Plan:
     return plan
 
 
+def _seed_query(node: Node, data: bytes) -> str:
+    rows = csv.DictReader(io.StringIO(data.decode()))
+    types = node["config"]["column_types"]
+    if untyped := set(rows.fieldnames or ()) - types.keys():  # dbt would guess their types
+        raise BenchhouseError(f"{node['original_file_path']}: column_types lacks {', '.join(sorted(untyped))}")
+    columns = {name: types[name] for name in rows.fieldnames or ()}
+    return rows_query(columns, ([row[name] or None for name in columns] for row in rows))
+
+
 def _short_name(unique_id: str) -> str:
     return unique_id.split(".", 2)[2]
 
@@ -58,9 +73,9 @@ def _refuse_what_needs_dbt(node: Node) -> None:
     config = node["config"]
     is_plain_test = config["materialized"] == "test" and node["attached_node"] and config["severity"].lower() == "error"
     has_hooks = config.get("pre-hook") or config.get("post-hook")
-    if has_hooks or not (is_plain_test or config["materialized"] in ("table", "ephemeral")):
+    if has_hooks or not (is_plain_test or config["materialized"] in ("table", "ephemeral", "seed")):
         raise BenchhouseError(
-            f"{node['original_file_path']}: only tables, ephemeral models and their generic tests run without dbt"
+            f"{node['original_file_path']}: only tables, ephemeral models, seeds and generic tests run without dbt"
         )
 
 

@@ -55,7 +55,7 @@ class Lake(NamedTuple):
     def show(self, db: duckdb.DuckDBPyConnection, sources: Collection[str]) -> None:
         for name in (source.removeprefix("lake.") for source in sources):
             if name not in all_datasets():
-                _create_table(db, name, *self._lists()[name])
+                db.execute(f"create table lake.{name} as {rows_query(*self._lists()[name])}")
             elif self.set_aside and "entry_id" in sql_columns(all_datasets()[name]):
                 self._create_view(db, "lake.stored", name)
                 db.execute(
@@ -95,9 +95,8 @@ def _version(value: object) -> str:
     return hashlib.sha256(msgspec.json.encode(value)).hexdigest()[:16]
 
 
-def _create_table(
-    db: duckdb.DuckDBPyConnection, name: str, columns: dict[str, str], rows: Iterable[tuple[object, ...]]
-) -> None:
+def rows_query(columns: dict[str, str], rows: Iterable[Sequence[object]]) -> str:
+    """SQL that selects these rows. `columns` gives their types."""
     objects = msgspec.json.encode([dict(zip(columns, row, strict=True)) for row in rows]).decode()
     shape = sql_text(msgspec.json.encode([columns]).decode())
-    db.execute(f"create table lake.{name} as select unnest(from_json({sql_text(objects)}, {shape}), max_depth := 2)")
+    return f"select unnest(from_json({sql_text(objects)}, {shape}), max_depth := 2)"

@@ -35,10 +35,14 @@ class Run(Row):
     hardware: str | None = None
     batch_size: Int | None = None
     config_name: str | None = None
-    settings: str = "{}"  # from settings_json(): all that tells this setup from another, its workload too
+    settings: str = "{}"  # from settings_json(): all that the file states, but secrets and free text
     tool_version: str | None = None
     sequence: Int | None = None  # orders undated runs, where the tool numbers them
     machine_folder: str | None = None  # where a convention says that all below one folder ran on one machine
+    devices: Int | None = None  # how many accelerators did the work, where the file says so
+    heading: str | None = None  # what a document says above the result, to tell it from others
+    is_warmup: bool = False  # the tool ran it only to warm up
+    has_all_settings: bool = True  # NULL in the rows of releases that kept only some
 
 
 def settings_json(settings: dict[str, Any]) -> str:

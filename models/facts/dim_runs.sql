@@ -26,6 +26,13 @@ select
     series_position,
     is_latest,
     settings,
-    labels
+    labels,
+    tool,
+    null::varchar as variant,
+    device_id,
+    device_family,
+    base_model,
+    quantization,
+    excluded_reason
 from {{ ref('int_runs') }}
 order by format, source_name, source_path, position, run_id

@@ -70,3 +70,17 @@ models:
         description: The settings that tell this setup from others, as a JSON object.
       - name: labels
         description: The labels that have no column of their own, as a JSON object.
+      - name: tool
+        description: "{{ doc('tool') }}"
+      - name: variant
+        description: "{{ doc('variant') }}"
+      - name: device_id
+        description: "{{ doc('device_id') }}"
+      - name: device_family
+        description: "{{ doc('device_family') }}"
+      - name: base_model
+        description: "{{ doc('base_model') }}"
+      - name: quantization
+        description: "{{ doc('quantization') }}"
+      - name: excluded_reason
+        description: Why the run leaves the figures of every mart, from `exclude:` or as a warm-up. NULL if it counts.

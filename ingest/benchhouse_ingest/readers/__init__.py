@@ -7,6 +7,8 @@ import pkgutil
 
 from benchhouse_ingest.reader import Reader
 
+_SHARED_VERSION = 1  # raise it with a correction to what all readers share, so that all files are read again
+
 
 def all_readers() -> tuple[Reader, ...]:
     return _discover()
@@ -21,7 +23,7 @@ def _discover() -> tuple[Reader, ...]:
 
 
 def signature(reader: Reader) -> str:
-    return f"{reader.format}:{reader.version}"
+    return f"{reader.format}:{reader.version}.{_SHARED_VERSION}"
 
 
 def joint_signature() -> str:

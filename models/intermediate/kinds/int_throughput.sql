@@ -25,6 +25,7 @@
         'rate_stdev': 'double', 'unranked_reason': 'varchar', 'is_token_count_a_ceiling': 'boolean',
         'concurrency': 'bigint', 'offered_requests_per_s': 'double', 'requests': 'bigint', 'failed_requests': 'bigint',
         'prompt_chunk': 'bigint', 'sequences': 'bigint', 'is_on_cpu_by_default': 'boolean',
+        'prompt_tokens': 'bigint', 'new_tokens': 'bigint', 'depth': 'bigint',
     },
     [
         'tokens_per_s', 'samples_per_s', 'requests_per_s', 'tflops_per_device',

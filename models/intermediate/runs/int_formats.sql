@@ -1,4 +1,5 @@
 -- What sets some formats apart. A format that states no trait has none.
+--   tool: the program that writes it, where that is not called as the format is.
 --   is_observer: it watches other work, so it takes no energy from a power log.
 --   includes_trackers: its energy includes that of a tracker whose file lies beside it.
 --   is_filed_by_scope: its runs lie in a folder for each scope, and the scope gives their input.
@@ -14,7 +15,8 @@
         ref('stg_optimum__formats'),
     ],
     {
-        'format': 'varchar', 'is_observer': 'boolean', 'includes_trackers': 'boolean', 'is_filed_by_scope': 'boolean',
+        'format': 'varchar', 'tool': 'varchar',
+        'is_observer': 'boolean', 'includes_trackers': 'boolean', 'is_filed_by_scope': 'boolean',
         'id_covers_figures': 'boolean', 'times_whole_iterations': 'boolean',
     },
 ) }}

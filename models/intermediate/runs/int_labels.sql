@@ -20,6 +20,7 @@ offered as (
         rules.label_key,
         rules.strength,
         rules.ingest_number,
+        rules.path_regex is not null as is_from_path,
         coalesce(
             rules.label_value,
             nullif(regexp_extract({{ relative_path('entries.file', 'rules.folder') }}, rules.path_regex, 1), '')
@@ -37,7 +38,8 @@ by_entry as (
 select
     record_id,
     label_key,
-    label_value
+    label_value,
+    is_from_path
 from by_entry
 where label_value != ''  -- an empty label cancels the one from above
 qualify row_number() over (partition by record_id, label_key order by ingest_number desc, is_chosen desc, file) = 1

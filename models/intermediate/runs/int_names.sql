@@ -20,7 +20,7 @@ written as (
 ),
 
 labels as (
-    select * from {{ ref('int_labels') }}
+    select * exclude (is_from_path) from {{ ref('int_labels') }}
 ),
 
 given as (

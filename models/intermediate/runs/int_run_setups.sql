@@ -37,7 +37,7 @@ with described as (
         names.config as config_name,
         names.has_config_label,
         names.time_unit,
-        try_cast(names.devices as integer) as devices,
+        try_cast(coalesce(try_cast(names.devices as integer), runs.devices, resolved.device_count) as integer) as devices,
         try_cast(names.micro_batches as integer) as micro_batches,
         try_cast(names.price_per_hour as double) as price_per_hour,
         coalesce(names.labels, '{}'::json) as labels,
@@ -45,11 +45,16 @@ with described as (
         scopes.machine_id,
         scopes.commit_hash,
         scopes.created_at as scope_created_at,
-        formats.* exclude (format)
+        coalesce(formats.tool, entries.format) as tool,
+        resolved.* exclude (record_id),
+        exclusions.excluded_reason,
+        formats.* exclude (format, tool)
     from {{ ref('int_headers') }} as runs
     inner join {{ ref('int_entries') }} as entries on runs.entry_id = entries.entry_id and entries.is_chosen
     left join {{ ref('int_formats') }} as formats on entries.format = formats.format
     left join {{ ref('int_names') }} as names on entries.record_id = names.record_id
+    left join {{ ref('int_resolved_names') }} as resolved on entries.record_id = resolved.record_id
+    left join {{ ref('int_exclusions') }} as exclusions on entries.record_id = exclusions.record_id
     left join {{ ref('int_time_zones') }} as zones on names.timezone = zones.name
     left join {{ ref('int_run_scopes') }} as run_scopes on entries.record_id = run_scopes.run_id
     left join {{ ref('int_scopes') }} as scopes on run_scopes.scope_id = scopes.scope_id

@@ -10,7 +10,10 @@ with stated as (
             ref('stg_vllm__offline_settings'),
             ref('stg_vllm__serving_settings'),
         ],
-        {'entry_id': 'bigint', 'settings': 'json', 'hardware': 'varchar', 'borrows_settings': 'boolean'},
+        {
+            'entry_id': 'bigint', 'settings': 'json', 'hardware': 'varchar', 'devices': 'bigint',
+            'borrows_settings': 'boolean',
+        },
     ) }}
 ),
 
@@ -30,6 +33,7 @@ placed as (
 select
     entry_id,
     hardware,
+    devices,
     if(
         borrows_settings,
         coalesce(last_value(settings ignore nulls) over here, last_value(settings ignore nulls) over anywhere),
