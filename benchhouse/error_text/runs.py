@@ -61,6 +61,8 @@ _OWN = re.compile(
 # Where a reader goes on to quote, and what stands for the whole.
 _OPENINGS = {
     "no report; the log stops at: ": "no report; the log stops early",
+    "no request was completed: ": "no request was completed",
+    "its record says that it failed": "its record says that it failed",
     "it is a test run (": "it is a test run, not a result",
     "LoadGen marked it INVALID": "LoadGen marked it INVALID",
 }

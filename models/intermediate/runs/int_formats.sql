@@ -13,6 +13,7 @@
         ref('stg_experiment_scopes__formats'),
         ref('stg_llama_cpp__formats'),
         ref('stg_optimum__formats'),
+        ref('stg_vllm__formats'),
     ],
     {
         'format': 'varchar', 'tool': 'varchar',

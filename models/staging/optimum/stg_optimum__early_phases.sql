@@ -27,6 +27,8 @@ select
             )
     end as workload,
     true as is_work_named_by_task,
+    sequence_length,
+    if(generates and scenario is not null, coalesce(max_new_tokens, 100), null) as new_tokens,
 
     coalesce(kwh_per_sample, kwh_per_token) is not null as has_energy,
     'components' as boundary,

@@ -141,6 +141,8 @@ select
         else 'setup'
     end as phase_role,
     described.workload,
+    if(described.is_energy_score, null, described.sequence_length) as sequence_length,
+    if(list_has_any(described.phase_names, ['decode', 'generate']), described.new_tokens, null) as new_tokens,
     true as is_work_named_by_task,
     case
         when described.is_early_release then null

@@ -11,7 +11,7 @@ sources:
         description: One row per latency run.
 
 unit_tests:
-  - name: an_offline_runs_requests_are_described_to_two_digits
+  - name: an_offline_runs_requests_are_described_by_their_mean_length
     model: stg_vllm__offline_runs
     given:
       - input: source('lake', 'vllm_throughputs')
@@ -22,13 +22,16 @@ unit_tests:
     expect:
       format: sql
       rows: >-
-        select 1 as entry_id, 'total' as phase, 1200 as about_total_len, 11520 as tokens, 576 as tokens_per_s,
-        '10 requests at once, each of about 1200 prompt and new tokens' as workload, 0.5 as requests_per_s,
+        select 1 as entry_id, 'total' as phase, 1152 as about_total_len, 11520 as tokens, 576 as tokens_per_s,
+        '10 requests at once, each of about 1152 prompt and new tokens' as workload, 0.5 as requests_per_s,
         10 as requests, 1 as repeats
 
-  - name: unstated_lengths_are_coarse_and_a_missing_total_is_worked_out
-    model: stg_vllm__serving_phases
+  - name: measured_lengths_are_worded_and_a_missing_total_is_worked_out
+    model: stg_vllm__serving_throughput
     given:
+      - input: ref('stg_vllm__serving_lengths')
+        format: sql
+        rows: select 1 as entry_id, 1000 as about_input_len, 227 as about_output_len
       - input: source('lake', 'serving_results')
         format: sql
         rows: >-
@@ -42,15 +45,15 @@ unit_tests:
           ] %} null::double as {{ name }},{% endfor %}
           {%- for name in ['e2el', 'ttft', 'tpot', 'itl'] %}{% for statistic in ['mean', 'median', 'p90', 'p95', 'p99'] %}
           500.0 as {{ statistic }}_{{ name }}_ms,{% endfor %}{% endfor %}
-          0.0 as std_e2el_ms
+          0.0 as std_e2el_ms, null::boolean as is_replayed
     expect:
       format: sql
       rows: >-
-        select 1 as entry_id, 'about 1000 prompt tokens, about 256 new tokens, 2 requests/s offered' as workload,
+        select 1 as entry_id, 'about 1000 prompt tokens, about 227 new tokens, 2 requests/s offered' as workload,
         0.8 as requests_per_s, 1 as repeats, 8 as requests, 2 as failed_requests, 4 as concurrency,
         2 as offered_requests_per_s, null as latency_stdev_s,
         {%- for name in ['latency', 'ttft', 'tpot', 'itl'] %}{% for statistic in ['mean', 'p50', 'p90', 'p95', 'p99'] %}
         0.5 as {{ name }}_{{ statistic }}_s,{% endfor %}{% endfor %}
-        1000 as about_input_len, 256 as about_output_len, *
+        1000 as prompt_tokens, 227 as new_tokens, *
         from (values ('output', 'work', 1817, 181.7), ('total', 'overlap', 10000, 1000))
         as phases (phase, phase_role, tokens, tokens_per_s)

@@ -1,3 +1,72 @@
-{{ config(materialized='ephemeral') }}
-select * exclude (about_input_len, about_output_len)
-from {{ ref('stg_vllm__serving_phases') }}
+-- One row per run of vLLM's or SGLang's serving benchmark and phase. Both write 0 for what they could not measure.
+{{ config(meta={'by_run': true}) }}
+{% set statistics = {'mean': 'mean', 'p50': 'median', 'p90': 'p90', 'p95': 'p95', 'p99': 'p99'} %}
+{% set latencies = {'latency': 'e2el', 'ttft': 'ttft', 'tpot': 'tpot', 'itl': 'itl'} %}
+with results as (
+    select
+        written.*,
+        lengths.about_input_len,
+        lengths.about_output_len
+    from {{ source('lake', 'serving_results') }} as written
+    inner join {{ ref('stg_vllm__serving_lengths') }} as lengths on written.entry_id = lengths.entry_id
+),
+
+described as (
+    select
+        *,
+        {%- for side in ['input', 'output'] %}
+            case
+                when random_range_ratio < 1
+                    then greatest({{ whole('floor(requested_' ~ side ~ '_len * random_range_ratio)') }}, 1)
+                        || ' to ' || requested_{{ side }}_len
+                else coalesce(requested_{{ side }}_len::varchar, 'about ' || about_{{ side }}_len)
+            end as {{ side }}_len,
+        {%- endfor %}
+        case
+            when ramp_up_strategy is not null
+                then printf('%s ramp from %g to %g requests/s', ramp_up_strategy, ramp_up_start_rps, ramp_up_end_rps)
+            when is_replayed then 'replayed at recorded times'
+            when request_rate is null then 'no rate limit'
+            else printf('%g requests/s offered', request_rate)
+                || coalesce(printf(' with burstiness %g', nullif(burstiness, 1)), '')
+        end as offered_load
+    from results
+),
+
+phases as (
+    select
+        *,
+        unnest(['output', 'total']) as phase,
+        total_input_tokens::double + coalesce(total_output_tokens, 0) as total_tokens
+    from described
+)
+
+select
+    entry_id,
+    phase,
+    if(phase = 'total' and total_output_tokens is not null, 'overlap', 'work') as phase_role,
+    case
+        when input_len is not null
+            then concat_ws(', ', dataset_name, input_len || ' prompt tokens', output_len || ' new tokens', offered_load)
+    end as workload,
+    nullif({{ whole("if(phase = 'output', total_output_tokens, total_tokens)") }}, 0) as tokens,
+    nullif(
+        coalesce(if(phase = 'output', output_throughput, total_token_throughput), {{ ratio('tokens', 'duration') }}), 0
+    ) as tokens_per_s,
+    nullif(coalesce(request_throughput, {{ ratio('completed', 'duration') }}), 0) as requests_per_s,
+    1 as repeats,
+    completed as requests,
+    coalesce(failed, if(num_prompts >= completed, {{ whole('num_prompts::double - completed') }}, null))
+        as failed_requests,
+    max_concurrency as concurrency,
+    if(ramp_up_strategy is null, {{ finite('request_rate') }}, null) as offered_requests_per_s,
+    {%- for name, written in latencies.items() %}
+        {%- for statistic, prefix in statistics.items() %}
+            {{ to_seconds('nullif(' ~ prefix ~ '_' ~ written ~ '_ms, 0)', "'ms'") }} as {{ name }}_{{ statistic }}_s,
+        {%- endfor %}
+    {%- endfor %}
+    {{ to_seconds('nullif(std_e2el_ms, 0)', "'ms'") }} as latency_stdev_s,
+    coalesce(requested_input_len, about_input_len) as prompt_tokens,
+    coalesce(requested_output_len, about_output_len) as new_tokens
+from phases
+where phase = 'total' or total_output_tokens is not null  -- an embedding model generates nothing

@@ -92,7 +92,7 @@ READERS = [
     Reader(
         format="optimum_benchmark",
         description="optimum-benchmark and AI Energy Score runs: folders, flat JSON and CSV",
-        version=1,
+        version=2,
         rows=(OptimumRun, OptimumPhase, OptimumEarlyPhase, HarnessReport),
         recognises=_recognises,
         read=_read,

@@ -1,5 +1,6 @@
 """The config: the model, the device and the work that was asked for."""
 
+import functools
 import re
 from typing import Any
 
@@ -8,23 +9,17 @@ import msgspec
 from benchhouse_ingest.parsing.json_text import typed
 from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
 from benchhouse_ingest.reader import Int, Row
+from benchhouse_ingest.readers.optimum.settings import section_settings, working_devices
 
-_BACKEND_SETTINGS = frozenset(
-    "torch_dtype dtype device_map no_weights quantization_scheme attn_implementation "
-    "cache_implementation to_bettertransformer allow_tf32 autocast_enabled autocast_dtype amp_autocast "
-    "amp_dtype torch_compile tp_plan deepspeed_inference peft_type inter_op_num_threads intra_op_num_threads "
-    "provider use_io_binding auto_optimization auto_quantization optimization quantization half reshape "
-    "serving_mode filename".split()
-)
-# Of these, numbers and switches are kept, and text only under the names in _TEXT_OPTIONS.
-_BACKEND_OPTIONS = ("quantization_config", "torch_compile_config", "deepspeed_inference_config", "engine_args")
+# Of a call's options, numbers and switches word the workload, and text only under these names.
 _TEXT_OPTIONS = frozenset(
     "version mode backend dtype quant_type bnb_4bit_quant_type bnb_4bit_compute_dtype quantization "
     "kv_cache_dtype weights activations".split()
 )
 # Early versions write these whatever the task.
 _DEFAULT_SHAPES = {"feature_size": 80, "nb_max_frames": 3000, "audio_sequence_length": 16000}
-DEFAULT_NEW_TOKENS = 100
+_GPUS = ("cuda", "gpu", "rocm")
+_NULL = msgspec.Raw(b"null")
 _NUMBER = re.compile(r"\d+")
 _SIZE = re.compile(r"(\d{1,18})(?:\.0)?")
 
@@ -63,6 +58,8 @@ class _Scenario(msgspec.Struct):
     input_shapes: dict[str, Any] | None = None
     generate_kwargs: _Generation | None = None
     call_kwargs: dict[str, Any] | None = None
+    dataset_shapes: dict[str, Any] | None = None
+    training_arguments: dict[str, Any] | None = None
 
 
 class _Environment(msgspec.Struct):
@@ -76,8 +73,9 @@ class _Document(msgspec.Struct):
     name: str | int | None = None
     experiment_name: str | int | None = None
     backend: dict[str, Any] = {}
-    scenario: _Scenario | None = None
-    benchmark: _Scenario | None = None
+    scenario: dict[str, Any] | None = None
+    benchmark: dict[str, Any] | None = None
+    launcher: Any = None
     environment: _Environment | None = None
     # Releases before 0.1 keep these outside the backend.
     model: Any = None
@@ -85,8 +83,19 @@ class _Document(msgspec.Struct):
     task: Any = None
 
 
-class _PlainDocument(_Document, kw_only=True):
-    backend: dict[str, Any]
+class _PlainDocument(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """All that is read of a config, with its sections left as text."""
+
+    backend: msgspec.Raw
+    scenario: msgspec.Raw = _NULL
+    benchmark: msgspec.Raw = _NULL
+    launcher: msgspec.Raw = _NULL
+    environment: _Environment | None = None
+    name: Any = None
+    experiment_name: Any = None
+    model: Any = None
+    device: Any = None
+    task: Any = None
     config: None = None
     report: None = None
 
@@ -106,18 +115,25 @@ def read_config(document: dict[str, Any]) -> "Config":
 def plain_config(data: bytes) -> "Config | None":
     """What `read_config` gives, straight from JSON that holds a faultless config and no report."""
     try:
-        return Config(_PLAIN_CONFIG.decode(data))
+        return _config_of(msgspec.json.encode(_PLAIN_CONFIG.decode(data)))
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
 
 
+@functools.lru_cache(maxsize=256)
+def _config_of(data: bytes) -> "Config":
+    """The runs of one setup share a Config, which spares sorting its settings for each."""
+    return Config(msgspec.json.decode(data, type=_Document))
+
+
 class Config:
-    """The allow-listed part of a config."""
+    """What a config says. Runs share it, so it is never changed."""
 
     def __init__(self, parsed: _Document) -> None:
         self._backend = backend = parsed.backend
         self._environment = parsed.environment or _Environment()
-        scenario = parsed.scenario or parsed.benchmark or _Scenario()
+        stated_scenario = parsed.scenario or parsed.benchmark or {}
+        scenario = typed(stated_scenario, _Scenario)
         generation = scenario.generate_kwargs or _Generation()
         self.name = _text(parsed.name or parsed.experiment_name)
         self.scenario = scenario.name
@@ -134,7 +150,9 @@ class Config:
             if (size := _size(value)) and size != _DEFAULT_SHAPES.get(key)
         }
         self.batch_size = shapes.pop("batch_size", None)
-        self.sequence_length = shapes.pop("sequence_length", None)
+        self.train_batch_size = _size((scenario.training_arguments or {}).get("per_device_train_batch_size"))
+        trained_length = _size((scenario.dataset_shapes or {}).get("sequence_length"))
+        self.sequence_length = shapes.pop("sequence_length", trained_length)
         shapes.pop("num_choices", None)  # its default differs between versions
         # Where one of the two is given, the tool sets the other to it.
         self.max_new_tokens = scenario.new_tokens or generation.max_new_tokens or generation.min_new_tokens
@@ -149,40 +167,40 @@ class Config:
             self._other_work["max_length"] = scenario.max_length
         work = sorted(self._other_work.items())
         self.other_work = ", ".join(f"{key} {value}" for key, value in work) if work else None
-        self.settings = self._settings()
+        launcher = parsed.launcher if isinstance(parsed.launcher, dict) else {}
+        self.settings = section_settings(backend, stated_scenario, launcher, self._other_work) | self._shared_settings()
+        listed = self._environment.gpu or self._environment.gpus or []
+        self._gpus = [listed] if isinstance(listed, str) else listed
+        self._ids = list(map(int, _NUMBER.findall(str(backend.get("device_ids", "")))))
         self.hardware = self._hardware()
+        visible = len(self._ids or self._gpus)
+        self.devices = working_devices(self.settings, visible) if self.device in _GPUS else None
 
-    def _settings(self) -> dict[str, Any]:
-        """Defaults are left out, since versions of the tool differ in which of them they write."""
-        backend = self._backend
-        settings = {key: _scalar(backend[key]) for key in filter(backend.get, _BACKEND_SETTINGS)}
-        for section in filter(backend.get, _BACKEND_OPTIONS):
-            settings |= {f"{section}.{key}": value for key, value in _options(backend[section]).items()}
-        settings |= self._other_work | {
-            "backend": _text(backend.get("name")),
+    def _shared_settings(self) -> dict[str, Any]:
+        """Those that versions of the tool, or its scenarios, write in different places."""
+        settings = self._other_work | {
+            "backend": _text(self._backend.get("name")),
             "device": self.device,
             "scenario": self.scenario,
             "dataset": self.dataset,
             "num_samples": self.num_samples,
-            "batch_size": self.batch_size,
+            "batch_size": self.batch_size or self.train_batch_size,
             "sequence_length": self.sequence_length,
-            "max_new_tokens": self.max_new_tokens != DEFAULT_NEW_TOKENS and self.max_new_tokens,
-            "min_new_tokens": self.min_new_tokens != DEFAULT_NEW_TOKENS and self.min_new_tokens,
-            "num_beams": self.num_beams != 1 and self.num_beams,
+            "max_new_tokens": self.max_new_tokens,
+            "min_new_tokens": self.min_new_tokens,
+            "num_beams": self.num_beams,
             "do_sample": self._do_sample,
         }
-        return {key: value for key, value in settings.items() if value is not False}
+        return {key: value for key, value in settings.items() if value is not None}
 
     def _hardware(self) -> str | None:
         """The devices that ran. The environment lists every GPU of the machine, display cards too."""
         cpu = (self._environment.cpu or "").strip() or None
-        if self.device not in ("cuda", "gpu", "rocm"):
+        if self.device not in _GPUS:
             return (
                 f"{cpu} ({self.device})" if cpu and self.device not in (None, "cpu") else cpu if self.device else None
             )
-        listed = self._environment.gpu or self._environment.gpus or []
-        gpus = [listed] if isinstance(listed, str) else listed
-        ids = list(map(int, _NUMBER.findall(str(self._backend.get("device_ids", "")))))
+        gpus, ids = self._gpus, self._ids
         if ids and max(ids) < len(gpus):
             gpus = [gpus[number] for number in ids]
         elif len(set(gpus)) != 1:

@@ -65,8 +65,9 @@ def read_harness_report(content: dict[str, Any]) -> tuple[dict[str, Any], Harnes
     """The settings, in the layout of the usual config, and the measurements."""
     report = typed(content, _Report)
     config, summary, energy = report.config, report.summary, report.energy
+    others = {key: value for key, value in content["config"].items() if key not in _Config.__struct_fields__}
     usual = {
-        "backend": {"name": config.backend, "model": config.model},
+        "backend": others | {"name": config.backend, "model": config.model},
         "scenario": {"name": _SCENARIO, "dataset_name": config.dataset, "num_samples": config.num_samples},
     }
     return usual, HarnessReport(

@@ -1,5 +1,6 @@
 """Puts the files of a folder together as one run."""
 
+import functools
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,10 +9,10 @@ from msgspec.structs import astuple
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.privacy import without_private_parts
+from benchhouse_ingest.parsing.tracebacks import last_exception
 from benchhouse_ingest.reader import Record, Row, Run, settings_json
 from benchhouse_ingest.readers.optimum.config import Config, OptimumRun, read_config
 from benchhouse_ingest.readers.optimum.documents import Document
-from benchhouse_ingest.readers.optimum.failure import last_exception
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
 from benchhouse_ingest.readers.optimum.tree import Place, is_task
 
@@ -71,9 +72,7 @@ def run_record(
     # Other trees are as deep. One whose task and model both differ from the config's does not speak for the run.
     tree = Place() if model and place.task and place.model != model and not is_task(place.task) else place
     model, device_name = model or tree.model or config.model, config.hardware
-    settings = dict(config.settings)
-    if tree.model and config is not _NO_CONFIG:
-        settings |= {"device_name": device_name, "filed_as": tree.model if tree.model != model else None}
+    is_filed = bool(tree.model) and config is not _NO_CONFIG
     run = Run(
         status="failed" if error else "ok",
         error=error,
@@ -81,8 +80,9 @@ def run_record(
         task=tree.task or config.task,
         model=model,
         hardware=tree.hardware or device_name,
-        batch_size=config.batch_size,
-        settings=settings_json(settings),
+        batch_size=config.batch_size or config.train_batch_size,
+        settings=_settings(config, is_filed, tree.model if tree.model != model else None),
+        devices=config.devices,
         tool_version=config.tool_version,
     )
     details = OptimumRun(
@@ -112,6 +112,11 @@ def run_record(
         stamp=stamp,
         unfinished_key=None if unfinished == key else unfinished,
     )
+
+
+@functools.lru_cache(maxsize=256)
+def _settings(config: Config, is_filed: bool, filed_as: str | None) -> str:
+    return settings_json(config.settings | ({"device_name": config.hardware, "filed_as": filed_as} if is_filed else {}))
 
 
 def _identity(place: Place, config: Config, phases: list[Row], file: RawFile) -> Any:

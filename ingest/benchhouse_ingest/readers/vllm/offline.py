@@ -1,4 +1,4 @@
-"""`vllm bench throughput` and `vllm bench latency`. They write their results alone: no model, date or setting."""
+"""`vllm bench throughput` and `vllm bench latency`. They write no date or setting, and older versions no model."""
 
 from typing import Any
 
@@ -6,7 +6,9 @@ import msgspec
 
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import typed, typed_row
+from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
 from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
+from benchhouse_ingest.readers.vllm.beside import settings_beside, stated_failure
 
 
 class VllmThroughput(Row):
@@ -35,13 +37,32 @@ class _LatencyFields(msgspec.Struct):
     percentiles: dict[str, float] = {}
 
 
+_READ = frozenset(["model_id", *VllmThroughput.__struct_fields__, *_LatencyFields.__struct_fields__])
+
+
+def _run(written: dict[str, Any]) -> Run:
+    error = stated_failure(written)
+    return Run(
+        status="failed" if error else "ok",
+        error=error,
+        task="text_generation",
+        model=hub_id_or_base_name(str(written.get("model_id") or "")) or None,
+        settings=settings_json(settings_beside(written, _READ) | {"num_prompts": written.get("num_requests")}),
+    )
+
+
 def throughput_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
     row = typed_row(written, VllmThroughput, line)
-    run = Run(task="text_generation", settings=settings_json({"num_prompts": row.num_requests}))
+    run = _run(written | {"num_requests": row.num_requests})
     return Record((row.elapsed_time, row.num_requests, row.total_num_tokens), [run, row], file)
 
 
 def latency_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
     found = typed(written, _LatencyFields, line)
     row = VllmLatency(found.avg_latency, found.latencies, *map(found.percentiles.get, ("50", "90", "99")))
-    return Record(found.latencies, [Run(task="text_generation"), row], file)
+    return Record(found.latencies, [_run(written), row], file)
+
+
+def offline_as_saved(arguments: dict[str, Any]) -> dict[str, Any]:
+    """What a run with these arguments would have saved of them."""
+    return {"model_id": arguments.get("model"), "num_requests": arguments.get("num_prompts")}

@@ -1,10 +1,13 @@
 """What a serving benchmark measured. SGLang's client began as a copy of vLLM's, so they share most names."""
 
 import math
+from http import HTTPStatus
 from typing import Any
 
 from benchhouse_ingest.parsing.json_text import typed_row
+from benchhouse_ingest.parsing.tracebacks import last_exception
 from benchhouse_ingest.reader import Int, Row, Run
+from benchhouse_ingest.readers.vllm.beside import stated_failure
 
 _VLLM_NAMES = {"total_throughput": "total_token_throughput"} | {
     f"{statistic}_e2e_latency_ms": f"{statistic}_e2el_ms"
@@ -54,12 +57,17 @@ class ServingResult(Row):
     p90_itl_ms: float | None = None
     p95_itl_ms: float | None = None
     p99_itl_ms: float | None = None
+    is_replayed: bool | None = None  # the requests were sent at the times of a recording
+
+
+# The figures, and the settings that load_settings gives. Only SGLang's range ratio has a column.
+READ_AS_RESULT = frozenset([*ServingResult.__struct_fields__, *_VLLM_NAMES]) - {"random_range_ratio"}
 
 
 def serving_result(written: dict[str, Any], line: int) -> ServingResult:
     fields = {_VLLM_NAMES.get(name, name): value for name, value in written.items()}
-    if fields.get("request_rate") == "trace":  # replayed at the times of a recording
-        fields["request_rate"] = None
+    if fields.get("request_rate") == "trace":
+        fields |= {"request_rate": None, "is_replayed": True}
     result = typed_row(fields, ServingResult, line)
     if result.request_rate == math.inf:
         result.request_rate = None
@@ -70,19 +78,30 @@ def serving_result(written: dict[str, Any], line: int) -> ServingResult:
 
 def load_settings(result: ServingResult) -> dict[str, Any]:
     """The settings of the client."""
-    names = ("num_prompts", "request_rate", "ramp_up_strategy", "ramp_up_start_rps", "ramp_up_end_rps", "dataset_name")
-    return {name: getattr(result, name) for name in names} | {
+    names = ("num_prompts", "ramp_up_strategy", "ramp_up_start_rps", "ramp_up_end_rps", "dataset_name")
+    settings = {name: getattr(result, name) for name in names} | {
+        "request_rate": "trace" if result.is_replayed else result.request_rate,
         "concurrency": result.max_concurrency,
-        "burstiness": str(result.burstiness) if result.burstiness not in (None, 1) else None,  # it may be infinite
+        "burstiness": None if result.burstiness is None else str(result.burstiness),  # it may be infinite
         "input_len": result.requested_input_len,
         "output_len": result.requested_output_len,
         "random_range_ratio": result.random_range_ratio,
     }
+    return {name: value for name, value in settings.items() if value is not None}
 
 
-def serving_run(result: ServingResult, **described: Any) -> Run:
-    task = "feature_extraction" if result.total_output_tokens is None else "text_generation"
-    run = Run(task=task, batch_size=result.max_concurrency, **described)
-    if result.completed == 0:
-        run.status, run.error = "failed", "no request was completed"
-    return run
+def serving_run(result: ServingResult, written: dict[str, Any], **described: Any) -> Run:
+    error = stated_failure(written)
+    if not error and result.completed == 0:
+        error = ": ".join(filter(None, ("no request was completed", _request_error(written.get("errors")))))
+    task: str | None = "feature_extraction" if result.total_output_tokens is None else "text_generation"
+    if error and result.total_input_tokens is None:
+        task = None
+    return Run("failed" if error else "ok", error, task=task, batch_size=result.max_concurrency, **described)
+
+
+def _request_error(errors: Any) -> str | None:
+    """The exception or the HTTP status. The rest of a server's answer may quote the prompt."""
+    first = next((str(error) for error in errors if error), "") if isinstance(errors, list) else ""
+    status = next((status.phrase for status in HTTPStatus if status >= 400 and first.startswith(status.phrase)), None)
+    return status or (last_exception(first) if first.startswith("Traceback") else None)

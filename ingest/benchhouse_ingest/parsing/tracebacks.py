@@ -1,0 +1,16 @@
+"""What a Python program's log says of its death."""
+
+import re
+
+from benchhouse_ingest.parsing.privacy import without_private_parts
+
+COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_EXCEPTION = re.compile(
+    r"^(?:\[rank\d+\]: )?((?:\w+\.)*(?:\w*(?:Error|Exception)|KeyboardInterrupt)(?:[:(].*)?)\s*$", re.M
+)
+_KILLED = re.compile(r"^.{0,200}(?:\bKilled\b|oom.kill|out of memory|CANCELLED|Segmentation fault).*$", re.M | re.I)
+
+
+def last_exception(text: str) -> str | None:
+    found = _EXCEPTION.findall(text) or _KILLED.findall(text)
+    return without_private_parts(found[-1].strip()) if found else None
