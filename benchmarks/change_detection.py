@@ -15,7 +15,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import stats
 
-from benchhouse.answers.compare.verdicts import statistics
+from benchhouse.answers.compare.macros import shared_sql
 
 SETUPS, REPEATS, NOISE = 20, 10, 0.02
 Times = NDArray[np.float64]  # suite, setup, repeat
@@ -37,7 +37,7 @@ def benchhouse_rule(base: Times, new: Times) -> Calls:
         columns[f"{side}_value"] = times.mean(axis=2).ravel()
         columns[f"{side}_relative_stdev"] = stats.variation(times, axis=2, ddof=1).ravel()
         columns[f"{side}_repeats"] = np.full(suites * setups, repeats)
-    macros = statistics()
+    macros = shared_sql()
     with duckdb.connect() as db:
         db.register("given", pa.table(columns))
         db.execute("create view pairs as select *, false as higher_is_better from given")

@@ -44,17 +44,15 @@
     ), '/')
 {%- endmacro %}
 
-{# The dates of a path as digits that sort in order of time. NULL if it has none. #}
-{% macro path_dates(path) -%}
-    nullif(array_to_string(
+{# The last date of a path, with its time. NULL if it has none. #}
+{% macro path_time(path) -%}
+    try_strptime(rpad(array_to_string(
         list_transform(
-            regexp_extract_all(
-                array_to_string(regexp_extract_all({{ path }}, '(?:^|\D)({{ date_pattern() }})(?:$|\D)', 1), ' '), '\d+'
-            ),
+            regexp_extract_all(regexp_extract_all({{ path }}, '(?:^|\D)({{ date_pattern() }})(?:$|\D)', 1)[-1], '\d+'),
             lambda digits: if(length(digits) = 1, '0' || digits, digits)
         ),
         ''
-    ), '')
+    ), 14, '0'), '%Y%m%d%H%M%S')
 {%- endmacro %}
 
 {# Joins `items` to the `rules` whose `folder` is the item's `path` or lies above it. Comparing at the few depths

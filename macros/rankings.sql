@@ -10,56 +10,6 @@
     )
 {%- endmacro %}
 
-{# For each row of `rows`, the settings and labels that are not the same throughout its comparison_group. #}
-{% macro differing_settings(rows, ignored=[]) -%}
-    with group_members as (
-        select
-            ranked.run_id,
-            ranked.comparison_group,
-            runs.model_key,
-            runs.hardware_key,
-            runs.settings,
-            runs.labels,
-            count(*) over (partition by ranked.comparison_group) as members
-        from {{ rows }} as ranked
-        inner join {{ ref('int_runs') }} as runs on ranked.run_id = runs.run_id
-        qualify members > 1
-    ),
-
-    member_settings as (
-        select
-            *,
-            unnest(map_entries(json_merge_patch(settings, labels)::map(varchar, varchar))) as setting
-        from group_members
-    ),
-
-    compared_settings as (
-        select
-            run_id,
-            comparison_group,
-            setting,
-            case
-                -- These only repeat the model or the hardware, unless they differ within one.
-                when setting.key in ('model_file', 'model_type', 'device_name', 'filed_as')
-                    then min(setting.value) over same_pair != max(setting.value) over same_pair
-                else min(setting.value) over same_key != max(setting.value) over same_key
-                    or count(*) over same_key < members
-            end as varies
-        from member_settings
-        window
-            same_key as (partition by comparison_group, setting.key),
-            same_pair as (partition by comparison_group, setting.key, model_key, hardware_key)
-    )
-
-    select
-        run_id,
-        comparison_group,
-        string_agg(setting.key || '=' || setting.value, ', ' order by setting.key) as differs_by
-    from compared_settings
-    where varies{% if ignored %} and setting.key not in ('{{ ignored | join("', '") }}'){% endif %}
-    group by run_id, comparison_group
-{%- endmacro %}
-
 {# What a reader of a ranking should know about a row: its run's findings, and whether its setup ran again in vain. #}
 {% macro ranking_flags(candidates, runs, flags) -%}
     nullif(concat_ws(
@@ -132,4 +82,24 @@
         ties.tied_with_rank
     from {{ ranked }}
     left join ties on {{ ranked }}.comparison_group = ties.comparison_group and {{ ranked }}.run_id = ties.tied_run_id
+{%- endmacro %}
+
+{# The columns of `runs` that give a setup's resolved names. #}
+{% macro resolved_names(runs) -%}
+    {%- for name in ['tool', 'variant', 'base_model', 'quantization', 'device_id', 'device_family', 'devices'] %}
+        {{ runs }}.{{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+{%- endmacro %}
+
+{# All the columns of `runs` that describe a setup, but for its work. #}
+{% macro setup_columns(runs) -%}
+    {{ runs }}.model,
+    {{ runs }}.hardware,
+    {{- resolved_names(runs) }}
+    {%- for name in [
+        'format', 'task', 'config_name', 'batch_size', 'dtype', 'tensor_parallel', 'pipeline_parallel', 'data_parallel',
+        'expert_parallel', 'settings', 'labels',
+    ] %},
+        {{ runs }}.{{ name }}
+    {%- endfor %}
 {%- endmacro %}

@@ -141,3 +141,34 @@
         end as verdict
     from suite_intervals
 {%- endmacro %}
+
+{# One row per sitting and metric of `measures`, which has the columns of int_measures, with the latest run's id. Runs
+   whose means agree as well as their own samples do give all those samples. Else each run is one sample. #}
+{% macro pooled_measures(measures) -%}
+    with sittings as (
+        select
+            series_id,
+            sitting_id,
+            phase,
+            metric,
+            workload,
+            higher_is_better,
+            max(series_position) as series_position,
+            arg_max(run_id, series_position) as run_id,
+            count(*) as runs,
+            avg(value) as mean,
+            stddev_samp(value) / mean as between_runs,
+            if(count(relative_stdev) = runs, sqrt(avg(pow(relative_stdev, 2))), null) as within_runs,
+            if(count(repeats) = runs, sum(repeats), null)::bigint as samples,
+            runs = 1 or coalesce(between_runs <= within_runs, false) as counts_samples
+        from {{ measures }}
+        group by series_id, sitting_id, phase, metric, workload, higher_is_better
+    )
+
+    select
+        * exclude (mean, between_runs, within_runs, samples, counts_samples),
+        mean as value,
+        if(counts_samples, samples, runs) as repeats,
+        if(counts_samples, sqrt(pow(within_runs, 2) + coalesce(pow(between_runs, 2), 0)), between_runs) as relative_stdev
+    from sittings
+{%- endmacro %}

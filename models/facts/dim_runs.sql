@@ -28,7 +28,7 @@ select
     settings,
     labels,
     tool,
-    null::varchar as variant,
+    variant,
     device_id,
     device_family,
     base_model,

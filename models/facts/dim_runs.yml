@@ -43,7 +43,7 @@ models:
       - name: config_name
         description: The name of a parallel plan, from the file's name or the label `config`.
       - name: devices
-        description: How many devices there are, from the label `devices`.
+        description: "{{ doc('devices') }}"
       - name: micro_batches
         description: Micro-batches per iteration, from the label `micro_batches`.
       - name: price_per_hour
@@ -67,7 +67,7 @@ models:
       - name: is_latest
         description: Whether no later run has this setup. The latest run may be a failed one.
       - name: settings
-        description: The settings that tell this setup from others, as a JSON object.
+        description: Every setting that the files state, but secrets and free text, as a JSON object.
       - name: labels
         description: The labels that have no column of their own, as a JSON object.
       - name: tool

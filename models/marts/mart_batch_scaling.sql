@@ -1,4 +1,4 @@
-{{ config(meta={'looks_up': ['int_memory_speeds', 'int_runs', 'int_speeds']}) }}
+{{ config(meta={'looks_up': ['int_memory_speeds', 'int_results', 'int_runs', 'int_setting_kinds', 'int_speeds']}) }}
 {# The settings that change with the batch, and so do not split a sweep. #}
 {% set chunk_settings = ['batch_size', 'n_batch', 'n_ubatch'] %}
 {% set parallel_settings = ['batch_size', 'concurrency', 'num_prompts', 'tag', 'label'] %}
@@ -22,8 +22,8 @@ measured as (
         runs.model_key,
         runs.hardware_key,
         runs.machine_place,
-        runs.settings,
-        (runs.config_name, runs.devices, runs.micro_batches, runs.labels::varchar) as labels,
+        runs.setup_settings as settings,
+        (runs.config_name, runs.labelled_devices, runs.micro_batches, runs.setup_labels, runs.path_variant) as labels,
         coalesce(speeds.model_size_bytes, sizes.model_size_bytes) as model_size_bytes,
         speeds.prompt_chunk as chunk,
         coalesce(speeds.sequences, speeds.concurrency, runs.batch_size) as sequences,
@@ -37,7 +37,7 @@ measured as (
         ) as may_use_gpu
     from {{ ref('mart_throughput_ranking') }} as ranking
     inner join {{ ref('int_runs') }} as runs on ranking.run_id = runs.run_id
-    inner join {{ ref('int_speeds') }} as speeds on ranking.run_id = speeds.run_id and ranking.phase = speeds.phase
+    inner join {{ ref('int_results') }} as speeds on ranking.run_id = speeds.run_id and ranking.phase = speeds.phase
     left join sizes on runs.model_key = sizes.model_key and (runs.settings ->> 'model_file') = sizes.model_file
     where ranking.tokens_per_s is not null
         and ranking.keeps_up is not true

@@ -1,5 +1,11 @@
-{{ config(meta={'looks_up': ['int_runs']}) }}
-with pairs as (
+{{ config(meta={'looks_up': ['int_runs', 'int_setting_kinds']}) }}
+-- Runs that cannot be put in order are variants, so the sittings of one setup always can.
+with histories as (
+    select * from {{ ref('int_pooled_measures') }}
+    qualify count(*) over (partition by series_id, phase, metric, workload) > 1
+),
+
+pairs as (
     select
         measures.* exclude (value, repeats, relative_stdev),
         runs.model,
@@ -7,31 +13,27 @@ with pairs as (
         runs.task,
         runs.format,
         runs.place,
-        runs.series_id,
-        runs.series_position,
         runs.started_at,
-        coalesce(runs.commit_hash, runs.tool_version) as version,
+        runs.version,
+        {{ resolved_names('runs') }},
         -- What was measured together is corrected together, so that later days leave these verdicts alone.
-        (runs.format, runs.scope_id, version, runs.ordered_at::date) as suite,
+        (runs.format, runs.scope_id, runs.version, runs.ordered_at::date) as suite,
         {%- for column in ['value', 'repeats', 'relative_stdev'] %}
             measures.{{ column }} as new_{{ column }},
             lag(measures.{{ column }}) over history as base_{{ column }},
         {%- endfor %}
         lag(runs.run_id) over history as base_run_id,
         lag(runs.started_at) over history as base_started_at,
-        lag(version) over history as base_version,
-        -- Without a date or a number on both, nothing says which of two runs came first.
-        (runs.ordered_at is not null and lag(runs.ordered_at) over history is not null)
-        or (runs.path_dates is not null and runs.path_dates != lag(runs.path_dates) over history)
-        or runs.sequence > lag(runs.sequence) over history as is_order_known
-    from {{ ref('int_measures') }} as measures
+        lag(runs.version) over history as base_version,
+        lag(measures.runs) over history as base_runs
+    from histories as measures
     inner join {{ ref('int_runs') }} as runs on measures.run_id = runs.run_id
     window
         history as (
             partition by runs.series_id, measures.phase, measures.metric, measures.workload
-            order by runs.series_position
+            order by measures.series_position
         )
-    qualify base_run_id is not null and is_order_known
+    qualify base_run_id is not null
 ),
 
 judged as (
@@ -44,12 +46,14 @@ setups as (
         runs.series_id,
         measures.phase,
         measures.workload,
-        to_json((runs.format, runs.model_key, runs.hardware_key, runs.task, measures.phase, measures.workload))::varchar
-            as comparison_group,
-        min(runs.run_id) as run_id
-    from {{ ref('int_measures') }} as measures
+        to_json((
+            runs.format, runs.model, runs.model_in_path, runs.hardware, runs.task, measures.phase, measures.workload
+        ))::varchar as comparison_group,
+        arg_max(runs.run_id, runs.series_position) as run_id
+    from {{ ref('int_pooled_measures') }} as measures
     inner join {{ ref('int_runs') }} as runs on measures.run_id = runs.run_id
-    group by all
+    group by runs.series_id, measures.phase, measures.workload, comparison_group
+    qualify bool_or(runs.series_id in (select pairs.series_id from pairs)) over (partition by comparison_group)
 ),
 
 differing as (
@@ -61,9 +65,10 @@ differences as (
         setups.series_id,
         setups.phase,
         setups.workload,
-        differing.differs_by
+        max(differing.differs_by) as differs_by
     from differing
     inner join setups on differing.run_id = setups.run_id and differing.comparison_group = setups.comparison_group
+    group by all
 ),
 
 described as (
@@ -103,6 +108,9 @@ select
     place,
     run_id,
     base_run_id,
-    series_id
+    series_id,
+    runs as new_runs,
+    base_runs,
+    {{ resolved_names('described') }}
 from described
 order by series_id, series_position, phase, metric

@@ -73,6 +73,25 @@ models:
         description: The earlier run.
       - name: series_id
         description: "{{ doc('series_id') }}"
+      - name: new_runs
+        description: How many runs of one sitting new_value is the mean of.
+      - name: base_runs
+        description: The same for base_value.
+      - name: tool
+        description: "{{ doc('tool') }}"
+      - name: variant
+        description: "{{ doc('variant') }}"
+      - name: base_model
+        description: "{{ doc('base_model') }}"
+      - name: quantization
+        description: "{{ doc('quantization') }}"
+      - name: device_id
+        description: "{{ doc('device_id') }}"
+      - name: device_family
+        description: "{{ doc('device_family') }}"
+      - name: devices
+        description: "{{ doc('devices') }}"
+
 unit_tests:
   - name: the_same_rise_is_better_for_a_rate_and_worse_for_a_time
     model: mart_changes

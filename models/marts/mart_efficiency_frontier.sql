@@ -1,4 +1,4 @@
-{{ config(meta={'looks_up': ['int_runs']}) }}
+{{ config(meta={'looks_up': ['int_runs', 'int_setting_kinds']}) }}
 with points as (
     select
         *,
@@ -26,6 +26,8 @@ described as (
         runs.task,
         runs.batch_size,
         runs.place,
+        runs.series_id,
+        {{ resolved_names('runs') }},
         differences.differs_by,
         concat_ws(
             ', ',
@@ -56,13 +58,15 @@ select
     setups.energy_metric,
     setups.tokens_per_s,
     setups.price_per_hour,
-    {{ ratio('1e6 * setups.price_per_hour', '3600 * setups.tokens_per_s') }} as cost_per_million_tokens,
+    setups.cost_per_million_tokens,
     setups.flags,
     setups.task,
     setups.batch_size,
     setups.place,
     setups.run_id,
-    setups.series_id
+    setups.series_id,
+    setups.runs,
+    {{ resolved_names('setups') }}
 from described as setups
 left join beaten on setups.comparison_group = beaten.comparison_group and setups.run_id = beaten.run_id
 left join described as winners

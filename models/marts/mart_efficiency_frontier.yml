@@ -68,6 +68,23 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+      - name: runs
+        description: "{{ doc('runs') }}"
+      - name: tool
+        description: "{{ doc('tool') }}"
+      - name: variant
+        description: "{{ doc('variant') }}"
+      - name: base_model
+        description: "{{ doc('base_model') }}"
+      - name: quantization
+        description: "{{ doc('quantization') }}"
+      - name: device_id
+        description: "{{ doc('device_id') }}"
+      - name: device_family
+        description: "{{ doc('device_family') }}"
+      - name: devices
+        description: "{{ doc('devices') }}"
+
 unit_tests:
   - name: a_setup_stays_on_the_frontier_while_it_is_best_at_something
     model: mart_efficiency_frontier

@@ -1,7 +1,6 @@
-{{ config(meta={'looks_up': ['int_flags', 'int_measures', 'int_runs', 'int_speeds']}) }}
+{{ config(meta={'looks_up': ['int_flags', 'int_pooled_measures', 'int_results', 'int_runs', 'int_setting_kinds']}) }}
 with candidates as (
-    select * from {{ ref('int_energy_candidates') }}
-    where unranked_reason is null
+    select * from {{ ref('int_ranked_energy') }}
 ),
 
 differences as (
@@ -18,6 +17,7 @@ placed as (
         runs.started_at,
         runs.place,
         runs.series_id,
+        {{ resolved_names('runs') }},
         candidates.figure as value,
         measures.repeats,
         measures.relative_stdev,
@@ -32,7 +32,7 @@ placed as (
     from candidates
     inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
     left join {{ ref('int_flags') }} as flags on candidates.run_id = flags.run_id
-    left join {{ ref('int_measures') }} as measures
+    left join {{ ref('int_pooled_measures') }} as measures
         on candidates.run_id = measures.run_id and candidates.ranked_by = measures.metric
     window same_group as (partition by candidates.comparison_group)
 ),
@@ -68,7 +68,7 @@ select
     ranked.reported_total_wh_per_1000_queries,
     ranked.gpu_j_per_token,
     ranked.total_j_per_token,
-    ranked.repeats,
+    if(ranked.runs > 1, ranked.runs, ranked.repeats) as repeats,
     speeds.tokens_per_s,
     speeds.ttft_p99_s,
     ranked.flags,
@@ -78,8 +78,15 @@ select
     ranked.started_at,
     ranked.place,
     ranked.run_id,
-    ranked.series_id
+    ranked.series_id,
+    ranked.runs,
+    coalesce(ranked.figure_stdev, {{ finite('ranked.relative_stdev * ranked.figure') }}) as energy_stdev,
+    {{ resolved_names('ranked') }},
+    speeds.tokens_per_s_per_device,
+    speeds.prompt_tokens,
+    speeds.new_tokens,
+    speeds.depth
 from ranked
 left join differences on ranked.run_id = differences.run_id
-left join {{ ref('int_speeds') }} as speeds on ranked.run_id = speeds.run_id and speeds.is_main_phase
+left join {{ ref('int_results') }} as speeds on ranked.run_id = speeds.run_id and speeds.is_main_phase
 order by ranked.comparison_group, ranked.rank, ranked.run_id

@@ -68,6 +68,34 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+      - name: runs
+        description: "{{ doc('runs') }}"
+      - name: energy_stdev
+        description: >-
+          The standard deviation of the figure in ranked_by, across the runs, or else across one run's passes.
+      - name: tool
+        description: "{{ doc('tool') }}"
+      - name: variant
+        description: "{{ doc('variant') }}"
+      - name: base_model
+        description: "{{ doc('base_model') }}"
+      - name: quantization
+        description: "{{ doc('quantization') }}"
+      - name: device_id
+        description: "{{ doc('device_id') }}"
+      - name: device_family
+        description: "{{ doc('device_family') }}"
+      - name: devices
+        description: "{{ doc('devices') }}"
+      - name: tokens_per_s_per_device
+        description: "{{ doc('tokens_per_s_per_device') }}"
+      - name: prompt_tokens
+        description: "{{ doc('prompt_tokens') }}"
+      - name: new_tokens
+        description: "{{ doc('new_tokens') }}"
+      - name: depth
+        description: "{{ doc('depth') }}"
+
 unit_tests:
   - name: stars_are_equal_bands_of_the_range_in_energy_score_groups_only
     model: mart_energy_ranking

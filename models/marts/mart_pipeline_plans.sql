@@ -43,7 +43,7 @@ select
         else 'no profiled stages cover all layers on exactly this many devices'
     end as no_plan_reason,
     problems.is_memory_checked,
-    runs.devices is null as is_devices_assumed,
+    runs.labelled_devices is null as is_devices_assumed,
     runs.micro_batches is null as is_micro_batches_assumed,
     runs.run_id
 from problems

@@ -39,4 +39,5 @@ inner join runs as predicted on predictions.run_id = predicted.run_id
 left join runs as measured on predictions.measured_run_id = measured.run_id
 left join flags as predicted_flags on predictions.run_id = predicted_flags.run_id
 left join flags as measured_flags on predictions.measured_run_id = measured_flags.run_id
+where coalesce(predicted.excluded_reason, measured.excluded_reason) is null
 order by all

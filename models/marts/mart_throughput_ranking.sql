@@ -1,6 +1,6 @@
-{{ config(meta={'looks_up': ['int_flags', 'int_measures', 'int_runs']}) }}
+{{ config(meta={'looks_up': ['int_pooled_measures', 'int_runs', 'int_setting_kinds']}) }}
 with candidates as (
-    select * from {{ ref('int_throughput_candidates') }}
+    select * from {{ ref('int_results') }}
     where unranked_reason is null
 ),
 
@@ -10,9 +10,7 @@ differences as (
 
 measured as (
     select
-        candidates.comparison_group,
-        candidates.run_id,
-        candidates.phase,
+        speeds.* exclude (devices),
         runs.model,
         runs.model_key,
         runs.hardware,
@@ -21,8 +19,7 @@ measured as (
         runs.started_at,
         runs.place,
         runs.series_id,
-        speeds.* exclude (run_id, phase),
-        {{ ranking_flags('candidates', 'runs', 'flags') }} as flags,
+        {{ resolved_names('runs') }},
         -- A server that keeps up with a fixed rate only shows that rate. It beats any that falls behind.
         coalesce(speeds.keeps_up and speeds.request_latency_s is not null, false) as is_ranked_by_latency,
         if(is_ranked_by_latency, 'request_latency_s', speeds.rate_name) as ranked_by,
@@ -30,14 +27,14 @@ measured as (
         if(is_ranked_by_latency, speeds.request_latency_s, -speeds.rate) as cost,
         (speeds.keeps_up is not true, not is_ranked_by_latency, cost) as standing,
         measures.repeats as measured_repeats,
-        if(is_ranked_by_latency, null, measures.relative_stdev) as relative_stdev
-    from candidates
-    inner join {{ ref('int_runs') }} as runs on candidates.run_id = runs.run_id
-    inner join {{ ref('int_speeds') }} as speeds
-        on candidates.run_id = speeds.run_id and candidates.phase = speeds.phase
-    left join {{ ref('int_flags') }} as flags on candidates.run_id = flags.run_id
-    left join {{ ref('int_measures') }} as measures
-        on speeds.run_id = measures.run_id and speeds.phase = measures.phase and speeds.rate_name = measures.metric
+        measures.relative_stdev
+    from candidates as speeds
+    inner join {{ ref('int_runs') }} as runs on speeds.run_id = runs.run_id
+    left join {{ ref('int_pooled_measures') }} as measures
+        on speeds.run_id = measures.run_id
+            and speeds.phase = measures.phase
+            and if(speeds.keeps_up and speeds.request_latency_s is not null, 'request_latency_s', speeds.rate_name)
+            = measures.metric
 ),
 
 placed as (
@@ -91,7 +88,15 @@ select
     ranked.started_at,
     ranked.place,
     ranked.run_id,
-    ranked.series_id
+    ranked.series_id,
+    ranked.runs,
+    {{ resolved_names('ranked') }},
+    ranked.tokens_per_s_per_device,
+    ranked.samples_per_s_per_device,
+    ranked.requests_per_s_per_device,
+    ranked.prompt_tokens,
+    ranked.new_tokens,
+    ranked.depth
 from ranked
 left join differences
     on ranked.run_id = differences.run_id and ranked.comparison_group = differences.comparison_group

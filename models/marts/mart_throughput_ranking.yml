@@ -73,6 +73,35 @@ models:
         description: "{{ doc('run_id') }}"
       - name: series_id
         description: "{{ doc('series_id') }}"
+      - name: runs
+        description: "{{ doc('runs') }}"
+      - name: tool
+        description: "{{ doc('tool') }}"
+      - name: variant
+        description: "{{ doc('variant') }}"
+      - name: base_model
+        description: "{{ doc('base_model') }}"
+      - name: quantization
+        description: "{{ doc('quantization') }}"
+      - name: device_id
+        description: "{{ doc('device_id') }}"
+      - name: device_family
+        description: "{{ doc('device_family') }}"
+      - name: devices
+        description: "{{ doc('devices') }}"
+      - name: tokens_per_s_per_device
+        description: "{{ doc('tokens_per_s_per_device') }}"
+      - name: samples_per_s_per_device
+        description: "{{ doc('samples_per_s_per_device') }}"
+      - name: requests_per_s_per_device
+        description: "{{ doc('requests_per_s_per_device') }}"
+      - name: prompt_tokens
+        description: "{{ doc('prompt_tokens') }}"
+      - name: new_tokens
+        description: "{{ doc('new_tokens') }}"
+      - name: depth
+        description: "{{ doc('depth') }}"
+
 unit_tests:
   - name: servers_that_keep_up_come_first_by_latency
     model: mart_throughput_ranking

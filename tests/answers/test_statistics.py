@@ -6,7 +6,7 @@ import duckdb
 import pytest
 from scipy import stats
 
-from benchhouse.answers.compare.verdicts import statistics
+from benchhouse.answers.compare.macros import shared_sql
 from support import ROOT
 
 
@@ -17,7 +17,7 @@ def judged(*pairs, threshold=2):
             base_value double, base_repeats bigint, base_relative_stdev double, new_value double, new_repeats bigint,
             new_relative_stdev double, higher_is_better boolean default true, suite integer default 1)""")
         db.executemany("insert into pairs values (?, ?, ?, ?, ?, ?, default, default)", pairs)
-        query = statistics().with_verdict("pairs", threshold)
+        query = shared_sql().with_verdict("pairs", threshold)
         return db.sql(f"select verdict, change_pct, change_low_pct, change_high_pct from ({query})").fetchall()
 
 
@@ -27,7 +27,7 @@ def test_critical_values_are_students():
     with duckdb.connect() as db:
         db.execute("create table cases (freedom double, alpha double)")
         db.executemany("insert into cases values (?, ?)", cases)
-        found = db.sql(statistics().with_t_critical("cases")).fetchall()
+        found = db.sql(shared_sql().with_t_critical("cases")).fetchall()
     assert len(found) == len(cases)
     for freedom, alpha, critical in found:
         exact = stats.t.isf(alpha / 2, freedom)

@@ -1,17 +1,18 @@
 """Pairs the measurements of two sides."""
 
 import itertools
+import math
+import operator
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from benchhouse.answers.compare.sides import Measure, Side
+from benchhouse.answers.compare.measures import Measure, Side
 
 Pair = tuple[Measure, Measure]
 _Key = Callable[[Measure], Hashable]
-# These follow the machine, so two machines need not agree on them, though some of their runs happen to.
-_MACHINE_SETTINGS = ("backends", "n_threads", "n_threads_batch", "device_name", "system", "submitter", "target_qps")
+_MEASURED_LENGTH = re.compile(r"(?<=about )\d+")
 
 
 class Matched(NamedTuple):
@@ -26,16 +27,21 @@ def match(base: Side, new: Side) -> Matched:
     A setting with no common value, such as the hardware of `hardware=A` and `hardware=B`, is what is being compared.
     """
     compared = base.label if base.label == new.label else None
+    machine_settings = base.machine_settings | new.machine_settings
     pairs: list[Pair] = []
     for bases, news in _together(base.measures, new.measures, lambda measure: measure.format):
-        for alike in _together(bases, news, _match_key(bases, news, compared)):
-            pairs += _pair_alike(*alike)
-    paired_bases, paired_news = ({id(pair[side]) for pair in pairs} for side in (0, 1))
-    return Matched(
-        pairs,
-        [measure for measure in base.measures if id(measure) not in paired_bases],
-        [measure for measure in new.measures if id(measure) not in paired_news],
-    )
+        for key in _keys(bases, news, compared, machine_settings):
+            for alike in _together(_unpaired(bases, pairs), _unpaired(news, pairs), key):
+                if min(map(len, alike)) == 1 and (alike[0][0].model or max(map(len, alike)) == 1):
+                    pairs += itertools.product(*alike)
+    order = {id(measure): position for position, measure in enumerate(base.measures)}
+    pairs.sort(key=lambda pair: order[id(pair[0])])
+    return Matched(pairs, _unpaired(base.measures, pairs), _unpaired(new.measures, pairs))
+
+
+def _unpaired(measures: list[Measure], pairs: list[Pair]) -> list[Measure]:
+    paired = {id(measure) for pair in pairs for measure in pair}
+    return [measure for measure in measures if id(measure) not in paired]
 
 
 def _together(
@@ -53,46 +59,54 @@ def _setting(name: str) -> _Key:
     return lambda measure: measure.settings.get(name)
 
 
-def _match_key(bases: Sequence[Measure], news: Sequence[Measure], compared: str | None) -> _Key:
-    def is_shared(value: _Key) -> bool:
-        return not set(map(value, bases)).isdisjoint(map(value, news))
+def _keys(bases: list[Measure], news: list[Measure], compared: str | None, machine_settings: set[str]) -> list[_Key]:
+    """What a pair must agree on: all at first, then less for the measurements that are left."""
 
-    def stand_in(measure: Measure) -> str | None:
-        return None if measure.model else measure.place
+    def shared(value: _Key) -> set[Hashable]:
+        return set(map(value, bases)) & set(map(value, news))
 
-    names = sorted({name for measure in (*bases, *news) for name in measure.settings})
-    if not is_shared(lambda measure: measure.hardware):
-        names = [name for name in names if name not in _MACHINE_SETTINGS]
-    soft = [*map(_setting, names), stand_in]
-    shared = [value for value in soft if is_shared(value)]
-    work = [name for name in ("model", "task", "workload", "phase", "metric") if name != compared]
-    return lambda measure: (*(getattr(measure, name) for name in work), *(value(measure) for value in shared))
+    names = {name for measure in (*bases, *news) for name in measure.settings if not name.startswith("about_")}
+    settings = sorted(name for name in names if shared(_setting(name)))
+    work: list[_Key] = [operator.attrgetter(name) for name in ("model", "task", "phase", "metric") if name != compared]
+    work.append(_workload(bases, news))
+    on_any_machine = [*work, *(_setting(name) for name in settings if name not in machine_settings)]
+    on_one_machine = [*work, *map(_setting, settings)]
+    least = on_one_machine if shared(lambda measure: measure.hardware) else on_any_machine
+    variant = _variant(bases, news)
+    on_both_sides = shared(variant)
 
+    def unless_renamed(measure: Measure) -> Hashable:
+        return variant(measure) if variant(measure) in on_both_sides or not measure.model else None
 
-def _pair_alike(bases: list[Measure], news: list[Measure], tried: int = 0) -> list[Pair]:
-    """Where several match, their machines' settings or their paths may tell which belong together."""
-    if len(bases) == len(news) == 1:
-        return [(bases[0], news[0])]
-    if tried < len(_TIE_BREAKS):
-        groups = list(_together(bases, news, _TIE_BREAKS[tried])) or [(bases, news)]
-        return [pair for group in groups for pair in _pair_alike(*group, tried + 1)]
-    if len(bases) == len(news) and all(map(_are_rows_of_one_file, (bases, news))):
-        return list(zip(bases, news, strict=True))
-    if 1 in (len(bases), len(news)) and (bases[0].model or all(map(_are_rows_of_one_file, (bases, news)))):
-        return list(itertools.product(bases, news))
-    return []
+    return [_all_of([*on_one_machine, variant]), _all_of([*least, variant]), _all_of([*least, unless_renamed])]
 
 
-def _are_rows_of_one_file(measures: list[Measure]) -> bool:
-    return all((one.source_path, one.settings) == (measures[0].source_path, measures[0].settings) for one in measures)
+def _all_of(values: list[_Key]) -> _Key:
+    return lambda measure: tuple(value(measure) for value in values)
 
 
-_TIE_BREAKS: list[_Key] = [
-    *(_setting(name) for name in _MACHINE_SETTINGS),
-    lambda measure: measure.place,
-    lambda measure: measure.place.partition("/")[2] or id(measure),  # below a folder for each side
-    lambda measure: re.sub(r".*/", "", measure.place),
-]
+def _variant(bases: list[Measure], news: list[Measure]) -> _Key:
+    """Without the words that name a side: all its paths have them, and none of the other's."""
+    side_names = {
+        word
+        for own, others in ((bases, news), (news, bases))
+        for word in set.intersection(*(set(one.variant) for one in own)).difference(*(one.variant for one in others))
+    }
+    return lambda measure: tuple(word for word in measure.variant if word not in side_names)
+
+
+def _workload(bases: list[Measure], news: list[Measure]) -> _Key:
+    """Sides that are files are built apart, so each words its measured lengths in its own way."""
+
+    def is_near(one: str, other: str) -> bool:
+        lengths = zip(*(map(int, _MEASURED_LENGTH.findall(text)) for text in (one, other)), strict=True)
+        return _MEASURED_LENGTH.sub("", one) == _MEASURED_LENGTH.sub("", other) and all(
+            math.isclose(*both, rel_tol=0.05) for both in lengths
+        )
+
+    old, new = ({one.workload for one in side if "about " in (one.workload or "")} - {None} for side in (bases, news))
+    renamed = {one: other for one in new - old for other in sorted(map(str, old - new)) if is_near(str(one), other)}
+    return lambda measure: renamed.get(measure.workload, measure.workload)
 
 
 def what_differs(pairs: Sequence[Pair]) -> dict[str, tuple[list[str], list[str]]]:
@@ -106,9 +120,9 @@ def what_differs(pairs: Sequence[Pair]) -> dict[str, tuple[list[str], list[str]]
 
 
 def differences(pair: Pair) -> dict[str, tuple[str, str]]:
-    base, new = ({"model": one.model, "commit": one.version, **one.settings} for one in pair)
-    return {
-        name: (base.get(name) or "not set", new.get(name) or "not set")
-        for name in sorted(base.keys() | new.keys())
-        if base.get(name) != new.get(name)
-    }
+    base, new = pair
+    found = {"model": (base.model, new.model), "commit": (base.version, new.version)}
+    for name in base.settings.keys() | new.settings.keys():
+        if base.settings.get(name) != new.settings.get(name):
+            found[name] = base.written(name), new.written(name)
+    return {name: (old or "not set", now or "not set") for name, (old, now) in sorted(found.items()) if old != now}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from benchhouse.answers.compare.matching import differences, match, what_differs
-from benchhouse.answers.compare.sides import Measure, Side
+from benchhouse.answers.compare.measures import Measure, Side
 from benchhouse.answers.compare.verdicts import judge
 from benchhouse.output.display import Row
 
@@ -72,11 +72,13 @@ class _Setups:
     def __init__(self, measures: Iterable[Measure]) -> None:
         self._first: dict[object, dict[str, str]] = {}
         self._varying: dict[object, set[str]] = defaultdict(set)
+        self._variants: dict[object, set[tuple[str, ...]]] = defaultdict(set)
         paths: dict[object, set[str]] = defaultdict(set)
         for measure in measures:
             work = self._work(measure)
             first = self._first.setdefault(work, measure.settings)
             self._varying[work] |= {name for name, _ in first.items() ^ measure.settings.items()}
+            self._variants[work].add(tuple(measure.variant))
             paths[work].add(measure.source_path)
         self._in_several_files = {work for work, found in paths.items() if len(found) > 1}
 
@@ -86,8 +88,8 @@ class _Setups:
 
     def of(self, measure: Measure) -> list[str]:
         work = self._work(measure)
-        words = [f"{name}={value}" for name, value in sorted(measure.settings.items()) if name in self._varying[work]]
-        needs_path = work in self._in_several_files and not (measure.model and self._varying[work])
+        words = [f"{name}={value}" for name in sorted(self._varying[work]) if (value := measure.written(name))]
+        needs_path = len(self._variants[work]) > 1 or (work in self._in_several_files and not words)
         return [*words, *([measure.source_path] if needs_path else [])]
 
 

@@ -1,13 +1,13 @@
-"""Finds the runs that one side of a comparison names, and their measurements."""
+"""Finds the runs that one side of a comparison names."""
 
-import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import duckdb
 
+from benchhouse.answers.compare.measures import Measure, Side, measured_side
 from benchhouse.building.build import run_build
 from benchhouse.building.left_out import set_aside_warnings
 from benchhouse.output.files import scratch_folder
@@ -24,41 +24,7 @@ from benchhouse_ingest.outcome import Progress
 from benchhouse_ingest.parsing.arguments import given_path
 from benchhouse_ingest.parsing.labels import LABEL_COLUMNS
 
-
-class Measure(NamedTuple):
-    """One metric of a setup's latest good run."""
-
-    format: str
-    model: str | None
-    task: str | None
-    workload: str | None
-    phase: str
-    metric: str
-    hardware: str | None
-    settings: dict[str, str]  # with the labels and the hardware
-    version: str | None
-    place: str  # within the side, less dates
-    source_path: str
-    run_id: str
-    higher_is_better: bool
-    value: float
-    repeats: int | None
-    relative_stdev: float | None
-
-
-class Failure(NamedTuple):
-    model: str | None
-    hardware: str | None
-    source_path: str
-    error: str | None
-    run_id: str
-
-
-class Side(NamedTuple):
-    name: str
-    label: str | None  # the key of a side given as KEY=VALUE
-    measures: list[Measure]
-    failures: list[Failure]  # the setups whose latest run on this side is not good
+_OTHER_COLUMNS = ("tool", "variant", "base_model", "quantization", "device_id", "device_family")
 
 
 def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, str]) -> list[Side]:
@@ -97,7 +63,7 @@ def _measured(name: str, scratch: Warehouse, plan: Plan, progress: Progress) -> 
         _, set_aside = build_tables(db, plan, Lake(scratch.lake, load_manifest(scratch.lake)), progress=progress)
         for line in set_aside_warnings(set_aside):
             warn(line)
-        return _side(db, name, None, "true", {})
+        return measured_side(db, name, None, "true", {})
 
 
 def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
@@ -108,7 +74,7 @@ def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
             f"{'label' if is_label else 'scope or commit'} in. Name one with --warehouse"
         )
     with reading_tables(warehouse) as db:
-        side = _labelled(db, name, key.lower(), value) if is_label else _side(db, name, *_named(db, name))
+        side = _labelled(db, name, key.lower(), value) if is_label else measured_side(db, name, *_named(db, name))
     # A power log could be of anything. Two are compared only where the user chose their files.
     return side._replace(measures=[measure for measure in side.measures if not _is_bare_energy(measure)])
 
@@ -119,7 +85,9 @@ def _is_bare_energy(measure: Measure) -> bool:
 
 def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) -> Side:
     column, parameters = f"runs.{LABEL_COLUMNS.get(key)}::varchar", {}
-    if key not in LABEL_COLUMNS:
+    if key in _OTHER_COLUMNS:
+        column = f"coalesce(runs.labels ->> '{key}', runs.{key}, runs.settings ->> '{key}')"
+    elif key not in LABEL_COLUMNS:
         column = "coalesce(runs.labels ->> $pointer, runs.settings ->> $pointer)"
         parameters = {"pointer": "/" + key.replace("~", "~0").replace("/", "~1")}
     query = f"select distinct {column} as value from internal.int_runs as runs where value is not null order by value"
@@ -128,13 +96,13 @@ def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) ->
     if len(matches) != 1:
         some = f"Its values are {', '.join(known[:12])}{', ...' if known[12:] else ''}"
         raise BenchhouseError(f"no run has {name}. {some if known else f'No run has a label or setting {key}'}")
-    return _side(db, name, key, f"{column} = $value", parameters | {"value": matches[0]})
+    return measured_side(db, name, key, f"{column} = $value", parameters | {"value": matches[0]})
 
 
 # What a bare word can name, in the order tried. Tools shorten their commits, so either may be the longer one.
 _BARE_NAMES = {
     "scope": "runs.scope_id",
-    "commit": "coalesce(runs.labels ->> 'commit', runs.commit_hash, split_part(runs.tool_version, ' ', 1))",
+    "commit": "split_part(runs.version, ' ', 1)",
     "version": "split_part(runs.tool_version, ' ', 1)",
     "build": r"nullif(regexp_extract(runs.tool_version, '\((b\d+)\)', 1), '')",
     "tag": "(select any_value(tag) from dim_scopes where dim_scopes.scope_id = runs.scope_id)",
@@ -156,65 +124,3 @@ def _named(db: duckdb.DuckDBPyConnection, name: str) -> tuple[str, str, dict[str
             if found:
                 return kind, f"list_contains($values, {column})", {"values": found}
     raise BenchhouseError(f"{name} is not a file or folder, nor the scope or commit of any run in the warehouse")
-
-
-# A tool that measures once is repeated by running it again, so such runs of one day and commit are its repeats.
-_MEASURES = """
-    with chosen as (
-        select
-            measures.*, runs.* exclude (run_id),
-            coalesce(runs.labels ->> 'commit', runs.commit_hash, runs.tool_version) as version
-        from internal.int_measures as measures
-        inner join internal.int_runs as runs on measures.run_id = runs.run_id
-        where {condition}
-    ),
-    marked as (
-        select
-            *,
-            row_number() over newest_first = 1 as is_newest,
-            is_newest or (
-                relative_stdev is null
-                and (version, scope_id) is not distinct from first((version, scope_id)) over newest_first
-                and started_at > first(started_at) over newest_first - interval 12 hours
-            ) as is_repeat
-        from chosen
-        window newest_first as (partition by series_id, phase, metric, workload order by series_position desc)
-    )
-    select
-        format, model, task, workload, phase, metric, hardware,
-        json_merge_patch(settings, labels, json_object(
-            'hardware', hardware, 'config', config_name, 'devices', devices, 'micro_batches', micro_batches
-        )),
-        version, if(contains(place, '/'), regexp_replace(place, '^[^/]*/', ''), ''), source_path, run_id,
-        higher_is_better,
-        if(relative_stdev is null, avg(value) over reruns, value),
-        if(relative_stdev is null, count(*) over reruns, repeats),
-        coalesce(relative_stdev, stddev_samp(value) over reruns / avg(value) over reruns)
-    from marked
-    where is_repeat
-    window reruns as (partition by series_id, phase, metric, workload)
-    qualify is_newest
-    order by format, model, task, workload, phase, metric, location, position, run_id
-"""
-_FAILURES = """
-    select model, hardware, source_path, coalesce(error, status), run_id
-    from internal.int_runs as runs
-    where {condition}
-    qualify row_number() over (partition by series_id order by series_position desc) = 1 and status != 'ok'
-    order by source_path, run_id
-"""
-
-
-def _side(
-    db: duckdb.DuckDBPyConnection, name: str, label: str | None, condition: str, parameters: dict[str, Any]
-) -> Side:
-    def fetch(query: str) -> list[tuple[Any, ...]]:
-        return db.execute(query.format(condition=condition), parameters).fetchall()
-
-    def as_text(settings: Any) -> dict[str, str]:
-        values = json.loads(settings).items()
-        return {key: value if isinstance(value, str) else json.dumps(value) for key, value in values}
-
-    measures = [Measure(*row) for row in fetch(_MEASURES)]
-    measures = [measure._replace(settings=as_text(measure.settings)) for measure in measures]
-    return Side(name, label, measures, [Failure(*row) for row in fetch(_FAILURES)])

@@ -63,6 +63,8 @@ def write_comparison(comparison: Comparison, stream: TextIO, *, is_markdown: boo
         page.listing(f"Only in {side.name}", unmatched, _WORK | {f"{key}_value": "value"})
         failures = [row for row in comparison.failures if row["only_in"] == key]
         page.listing(f"Failed in {side.name}", failures, {"model": "model", f"{key}_path": "path", "error": "error"})
+        if side.excluded:
+            page.text(f"Left out of {side.name}: {count_of(side.excluded, 'run')} that warm up or are excluded.")
     for note in _notes(comparison.changes):
         page.text(note)
 
@@ -113,8 +115,8 @@ def _notes(changes: Sequence[Row]) -> list[str]:
         notes.append("The intervals hold together with 99% confidence.")
     if lone := sum(row["change_low_pct"] is None and row["verdict"] == "inconclusive" for row in changes):
         notes.append(
-            f"No verdict on {count_of(lone, 'change')} without repeats. Dated runs of one setup count as repeats, "
-            "once a file or --label names their model and hardware."
+            f"No verdict on {count_of(lone, 'change')} without repeats. Runs of one setup within 12 hours "
+            "count as repeats, and so do files named run1, run2 and so on."
         )
     if any(None in (row["base_repeats"], row["new_repeats"]) for row in changes):
         notes.append("Some files give a spread but no count of repeats, so 5 were assumed.")

@@ -1,23 +1,13 @@
 """Judges pairs of measurements with the SQL that mart_changes uses."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import duckdb
-import jinja2
 import pyarrow as pa
 
+from benchhouse.answers.compare.macros import shared_sql
 from benchhouse.answers.compare.matching import Pair
-from benchhouse.dbt_project import bundled_folder
 from benchhouse.output.display import Row, rows_of
-
-
-def statistics() -> Any:
-    """The macros of statistics.sql, as functions that return SQL."""
-    macros = bundled_folder() / "macros"
-    return jinja2.Template(
-        "".join((macros / name).read_text(encoding="utf-8") for name in ("units.sql", "statistics.sql"))
-    ).module
 
 
 def judge(pairs: Sequence[Pair], threshold_pct: float | None) -> list[Row]:
@@ -26,7 +16,7 @@ def judge(pairs: Sequence[Pair], threshold_pct: float | None) -> list[Row]:
     for index, side in enumerate(("base", "new")):
         for name, kind in ("value", pa.float64()), ("repeats", pa.int64()), ("relative_stdev", pa.float64()):
             columns[f"{side}_{name}"] = pa.array([getattr(pair[index], name) for pair in pairs], kind)
-    macros = statistics()
+    macros = shared_sql()
     threshold = macros.default_threshold_pct() if threshold_pct is None else f"{threshold_pct!r}::double"
     with duckdb.connect() as db:
         db.register("given", pa.table(columns | {"position": pa.array(range(len(pairs)), pa.int64())}))

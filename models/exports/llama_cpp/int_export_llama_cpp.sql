@@ -39,3 +39,4 @@ select
 from {{ ref('stg_llama_cpp__log_written') }} as logs
 inner join {{ ref('int_runs') }} as runs on logs.entry_id = runs.entry_id
 left join rates on logs.entry_id = rates.entry_id
+where runs.excluded_reason is null

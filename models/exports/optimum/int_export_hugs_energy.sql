@@ -13,7 +13,7 @@ with named as (
         hash(runs.task, runs.hardware_key, coalesce(full_name, runs.model_key)) as row_key
     from {{ ref('int_runs') }} as runs
     inner join {{ ref('stg_optimum__written') }} as reports on runs.entry_id = reports.entry_id
-    where runs.status = 'ok'
+    where runs.status = 'ok' and runs.excluded_reason is null
 )
 
 select

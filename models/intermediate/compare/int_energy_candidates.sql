@@ -19,8 +19,9 @@ measured as (
     select
         runs.run_id,
         runs.series_id,
+        runs.sitting_id,
         runs.series_position,
-        runs.status,
+        {{ run_fault('runs') }} as run_fault,
         runs.format,
         runs.task,
         runs.place,
@@ -43,24 +44,24 @@ judged as (
             case when boundary = 'wall' then 'energy at the wall' when part = 'gpu' then 'GPU energy' else 'total energy' end
             || if(per_query is not null, '', ' per token')") }} as comparison_group,
         case
-            when status = 'failed' then 'failed'
-            when status = 'invalid' then 'marked invalid by the tool'
+            when run_fault is not null then run_fault
             when boundary is null then 'no energy measured'
             when is_negative then 'negative energy'
             when coalesce(if(part = 'gpu', gpu_wh, total_wh), 0) = 0 then 'energy lost or not recorded'
             when figure is null then 'amount of work unknown'
         end as fault
     from measured
+),
+
+pooled as (
+    {{ with_latest_sitting('judged', 'workload, ranked_by, boundary') }}
 )
 
 select
-    * exclude (fault, series_id, series_position, status, format, task, place, score_class, per_query, per_token),
-    coalesce(fault, case
-        when series_position
-            < max(series_position) filter (where fault is null) over (partition by series_id, comparison_group)
-            then 'a later run of the same setup is ranked'
-    end) as unranked_reason,
+    * exclude (
+        fault, run_fault, series_id, sitting_id, series_position, format, task, place, score_class, per_query, per_token
+    ),
     series_position
-    < max(series_position) filter (where status = 'ok' and fault is not null) over (partition by series_id)
+    < max(series_position) filter (where run_fault is null and fault is not null) over (partition by series_id)
         as has_later_unusable_run
-from judged
+from pooled

@@ -2,7 +2,7 @@
 {{ config(meta={'by_run': true, 'looks_up': ['int_runs']}) }}
 with runs as (
     select * from {{ ref('int_runs') }}
-    where status = 'ok'
+    where status = 'ok' and excluded_reason is null
 ),
 
 samples as (
@@ -167,6 +167,9 @@ measures as (
 
 select
     measures.run_id,
+    runs.series_id,
+    runs.sitting_id,
+    runs.series_position,
     measures.phase,
     measures.metric,
     measures.workload,
@@ -176,5 +179,5 @@ select
     if(coalesce(measures.repeats, 2) > 1 and measures.relative_stdev between 0 and 1e6, measures.relative_stdev, null)
         as relative_stdev
 from measures
-semi join runs on measures.run_id = runs.run_id
+inner join runs on measures.run_id = runs.run_id
 where measures.value between 1e-100 and 1e100

@@ -9,7 +9,7 @@ select
 from {{ ref('int_bandwidth') }} as points
 inner join {{ ref('int_runs') }} as runs on points.run_id = runs.run_id
 where runs.status = 'ok'
-    and runs.is_latest
+    and runs.is_latest  -- which no excluded run is
     and points.test ilike 'sequential%read%'
     and points.bytes_per_s > 0
     and points.size_bytes >= {{ mib_to_bytes(32) }}  -- a run that stopped earlier measured only the caches

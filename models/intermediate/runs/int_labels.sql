@@ -20,11 +20,14 @@ offered as (
         rules.label_key,
         rules.strength,
         rules.ingest_number,
-        rules.path_regex is not null as is_from_path,
         coalesce(
             rules.label_value,
             nullif(regexp_extract({{ relative_path('entries.file', 'rules.folder') }}, rules.path_regex, 1), '')
-        ) as label_value
+        ) as label_value,
+        -- What follows the captured text, to the end of the path.
+        regexp_extract(
+            {{ relative_path('entries.file', 'rules.folder') }}, replace(rules.path_regex, '+?)', '+?)(') || ')', 2
+        ) as path_end
     from {{ covered_by('entries', 'file', 'rules') }}
 ),
 
@@ -39,7 +42,8 @@ select
     record_id,
     label_key,
     label_value,
-    is_from_path
+    -- With a character on either side, so that it can be found in the path again.
+    substr(file || '/', length(file) - length(path_end) - length(label_value), length(label_value) + 2) as captured
 from by_entry
 where label_value != ''  -- an empty label cancels the one from above
 qualify row_number() over (partition by record_id, label_key order by ingest_number desc, is_chosen desc, file) = 1

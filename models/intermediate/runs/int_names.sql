@@ -20,7 +20,7 @@ written as (
 ),
 
 labels as (
-    select * exclude (is_from_path) from {{ ref('int_labels') }}
+    select * exclude (captured) from {{ ref('int_labels') }}
 ),
 
 given as (
@@ -76,6 +76,15 @@ other_labels as (
     group by record_id
 ),
 
+captures as (
+    select
+        record_id,
+        list_sort(list(captured)) as captured
+    from {{ ref('int_labels') }}
+    where captured is not null
+    group by record_id
+),
+
 meaningful as (
     select
         record_id,
@@ -89,6 +98,8 @@ meaningful as (
 
 select
     meaningful.*,
-    other_labels.labels
+    other_labels.labels,
+    captures.captured
 from meaningful
 left join other_labels on meaningful.record_id = other_labels.record_id
+left join captures on meaningful.record_id = captures.record_id

@@ -1,47 +1,53 @@
--- One row per run, with its place among the runs of its setup.
-with own_series as (
+-- One row per run, with its place in the history of its setup. The runs of one sitting are repeats: they have one
+-- version, and start within 12 hours of the first.
+with runs as (
     select
-        *,
-        -- Undated rows of one file are separate setups, however alike.
-        if(started_at is null, row_number() over (partition by setup, file order by position, run_id), 1) as namesake,
-        left(if(namesake = 1, setup, sha256(setup || namesake)), 16) as own_series_id,
-        status = 'failed' and settings::varchar = '{}' as is_bare_failure
-    from {{ ref('int_run_setups') }}
+        runs.run_id,
+        runs.status,
+        runs.ordered_at,
+        runs.sequence,
+        runs.location,
+        runs.position,
+        runs.excluded_reason is not null as is_excluded,
+        coalesce(joins.series_id, setups.setup_id) as series_id,
+        md5_number(concat(coalesce(joins.series_id, setups.setup_id), setups.version_id, is_excluded)) as pool,
+        runs.ordered_at as point
+    from {{ ref('int_run_descriptions') }} as runs
+    inner join {{ ref('int_run_setups') }} as setups on runs.run_id = setups.run_id
+    left join {{ ref('int_setup_joins') }} as joins on runs.run_id = joins.run_id
 ),
 
-failed_places as (
-    select place from own_series
-    where is_bare_failure
+long_pools as (
+    select pool from runs
+    group by pool
+    having max(point) > min(point) + interval 12 hours
 ),
 
--- A run that fails before it records its settings counts as a retry of the newest run at the same path.
-newest_beside as (
-    select
-        format,
-        place,
-        arg_max(own_series_id, (coalesce(ordered_at, '-infinity'), location, position)) as series_id
-    from own_series
-    where not is_bare_failure and place in (from failed_places)
-    group by format, place
+spread_out as (
+    select * from runs
+    semi join long_pools on runs.pool = long_pools.pool
 ),
 
-joined as (
+sittings as (
+    {{ group_starts('spread_out', 'point + interval 12 hours') }}
+),
+
+placed as (
     select
-        own_series.*,
-        coalesce(if(own_series.is_bare_failure, newest_beside.series_id, null), own_series.own_series_id) as series_id
-    from own_series
-    left join newest_beside on own_series.format = newest_beside.format and own_series.place = newest_beside.place
+        runs.run_id,
+        runs.series_id,
+        left(md5(concat(runs.pool, sittings.first_point)), 16) as sitting_id,
+        row_number() over in_order as series_position,
+        not runs.is_excluded and not coalesce(bool_or(not runs.is_excluded) over later, false) as is_latest,
+        coalesce(bool_or(runs.status != 'ok' and not runs.is_excluded) over later, false) as has_later_failure
+    from runs
+    left join sittings on runs.pool = sittings.pool and runs.point = sittings.point
+    window
+        in_order as (
+            partition by runs.series_id
+            order by runs.ordered_at nulls first, runs.sequence nulls first, runs.location, runs.position, runs.run_id
+        ),
+        later as (in_order rows between 1 following and unbounded following)
 )
 
-select
-    run_id,
-    series_id,
-    row_number() over in_order as series_position,
-    lead(run_id) over in_order is null as is_latest,
-    coalesce(bool_or(status != 'ok') over (in_order rows between 1 following and unbounded following), false)
-        as has_later_failure
-from joined
-window in_order as (
-    partition by series_id
-    order by ordered_at nulls first, path_dates nulls first, sequence nulls first, location, position, run_id
-)
+select * from placed

@@ -1,75 +1,51 @@
--- One row per run, with its labels and its scope applied, and a hash of all that makes its setup.
-{{ config(meta={'by_run': true}) }}
-with described as (
+-- One row per run, with the setup that it states. This is the one place that says what makes a setup.
+with runs as (
     select
-        entries.record_id as run_id,
-        entries.entry_id,
-        entries.format,
-        entries.file,
-        entries.location,
-        entries.position,
-        entries.source_name,
-        entries.source_path,
-        entries.source_revision,
-        entries.named_path,
-        if(scopes.machine_name is null, entries.place, replace(entries.place, run_scopes.scope_id, '<scope>')) as place,
+        runs.* exclude (settings),
+        paths.extension,
+        coalesce(runs.commit_hash, settings.stated_commit, paths.path_commit) as found_commit,
+        settings.setup_settings,
+        json_merge_patch(runs.labels, '{"commit": null, "repeat": null}')::varchar as setup_labels,
+        runs.labels ->> 'variant' as labelled_variant,
+        if(labelled_variant is null, variants.whole_variant, null) as path_variant,
+        coalesce(labelled_variant, variants.short_variant) as variant,
+        coalesce(labelled_variant, paths.stem) as stem
+    from {{ ref('int_run_descriptions') }} as runs
+    inner join {{ ref('int_run_paths') }} as paths on runs.run_id = paths.run_id
+    inner join {{ ref('int_run_settings') }} as settings on runs.run_id = settings.run_id
+    left join {{ ref('int_variants') }} as variants
+        on runs.format = variants.format and paths.path_words = variants.path_words
+),
+
+keyed as (
+    select
+        *,
+        md5_number(to_json((found_commit, tool_version, scope_id))) as version_id,
+        -- In doubt, runs stay apart: those of unknown work, and undated files that differ only in their extension.
         case
-            when runs.machine_folder is null then null
-            when length(runs.machine_folder) <= length(entries.source) then {{ undated('entries.source_name') }}
-            else {{ undated("entries.source_name || substr(runs.machine_folder, length(entries.source) + 1)") }}
-        end as machine_place,
-        runs.status,
-        runs.error,
-        runs.started_at,
-        runs.ended_at,
-        if(runs.is_utc, 'UTC', zones.name) as timezone,
-        runs.sequence,
-        runs.tool_version,
-        runs.batch_size,
-        if(
-            formats.is_filed_by_scope,
-            json_merge_patch(runs.settings, json_object('data_size', scopes.data_size, 'dtype', scopes.dtype)),
-            runs.settings
-        ) as settings,
-        names.model,
-        coalesce(names.hardware, scopes.machine_name) as hardware,
-        replace(lower(names.task), '-', '_') as task,
-        names.config as config_name,
-        names.has_config_label,
-        names.time_unit,
-        try_cast(coalesce(try_cast(names.devices as integer), runs.devices, resolved.device_count) as integer) as devices,
-        try_cast(names.micro_batches as integer) as micro_batches,
-        try_cast(names.price_per_hour as double) as price_per_hour,
-        coalesce(names.labels, '{}'::json) as labels,
-        run_scopes.scope_id,
-        scopes.machine_id,
-        scopes.commit_hash,
-        scopes.created_at as scope_created_at,
-        coalesce(formats.tool, entries.format) as tool,
-        resolved.* exclude (record_id),
-        exclusions.excluded_reason,
-        formats.* exclude (format, tool)
-    from {{ ref('int_headers') }} as runs
-    inner join {{ ref('int_entries') }} as entries on runs.entry_id = entries.entry_id and entries.is_chosen
-    left join {{ ref('int_formats') }} as formats on entries.format = formats.format
-    left join {{ ref('int_names') }} as names on entries.record_id = names.record_id
-    left join {{ ref('int_resolved_names') }} as resolved on entries.record_id = resolved.record_id
-    left join {{ ref('int_exclusions') }} as exclusions on entries.record_id = exclusions.record_id
-    left join {{ ref('int_time_zones') }} as zones on names.timezone = zones.name
-    left join {{ ref('int_run_scopes') }} as run_scopes on entries.record_id = run_scopes.run_id
-    left join {{ ref('int_scopes') }} as scopes on run_scopes.scope_id = scopes.scope_id
+            when is_work_unknown then run_id
+            when ordered_at is not null then 'dated'
+            when sequence is null and labelled_variant is null then extension
+        end as kept_apart_by,
+        md5_number(to_json((
+            format, model, model_in_path, hardware, task, config_name, labelled_devices, micro_batches,
+            setup_settings, setup_labels, path_variant, kept_apart_by
+        ))) as stated_id
+    from runs
 )
 
 select
-    * exclude (scope_created_at),
-    -- Unknown never equals unknown: the place stands in for a missing model or hardware.
-    coalesce(model, '? ' || place) as model_key,
-    coalesce(hardware, '? ' || coalesce(machine_place, place)) as hardware_key,
-    timezone('UTC', timezone(timezone, started_at)) as started_at_utc,
-    timezone('UTC', timezone(timezone, ended_at)) as ended_at_utc,
-    coalesce(started_at_utc, started_at, scope_created_at) as ordered_at,
-    case when started_at is null then {{ path_dates('named_path') }} end as path_dates,
-    sha256(to_json(
-        (format, model_key, hardware_key, task, config_name, devices, micro_batches, settings::varchar, labels::varchar)
-    )) as setup
-from described
+    run_id,
+    variant,
+    path_variant,
+    setup_labels,
+    coalesce(found_commit, tool_version) as version,
+    version_id,
+    -- Two versions that cannot be put in order are variants too.
+    left(md5(concat(stated_id, if(min(version_id) over at_once != max(version_id) over at_once, version_id, null))), 16)
+        as setup_id,
+    -- A run that lacks some settings looks for its setup among these.
+    md5_number(to_json((format, stem, config_name, labelled_devices, micro_batches, setup_labels))) as family_id,
+    md5_number(to_json((path_variant, kept_apart_by))) as variant_id
+from keyed
+window at_once as (partition by stated_id, ordered_at, sequence)

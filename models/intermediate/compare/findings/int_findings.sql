@@ -9,6 +9,7 @@ with findings as (
             ref('int_power_findings'),
             ref('int_request_findings'),
             ref('int_run_findings'),
+            ref('int_setup_findings'),
             ref('int_value_findings'),
             ref('stg_alpa__findings'),
             ref('stg_llama_cpp__log_findings'),

@@ -20,18 +20,6 @@ series as (
     group by series_id
 ),
 
-hidden as (
-    select
-        min(latest.run_id) as run_id,
-        count(distinct latest.run_id) as hiding,
-        count(distinct earlier.place) as places,
-        min(earlier.named_path) as example
-    from runs as latest
-    inner join runs as earlier on latest.series_id = earlier.series_id and latest.place != earlier.place
-    where latest.is_latest and earlier.status = 'ok' and latest.is_filed_by_scope is not true
-    group by latest.file  -- one finding for a file of many runs
-),
-
 -- The id of an undated run covers its numbers.
 copies as (
     select
@@ -56,18 +44,6 @@ where
     runs.is_latest and runs.status = 'failed'
     -- Settings that never worked, and were corrected in the same place, are no news.
     and (series.has_good_run or not coalesce(last_successes.ordered_at > runs.ordered_at, false))
-
-union all
-
-select
-    run_id,
-    'hides_another_run' as check_name,
-    'warning' as severity,
-    if(hiding > 1, hiding || ' runs of its file have', 'it has') || ' the same setup as '
-    || example || if(places > 1, ' and ' || places - 1 || ' more', '')
-    || ', which rankings therefore leave out; if they differ, say how with a label such as hardware=... or variant=...'
-        as message
-from hidden
 
 union all
 

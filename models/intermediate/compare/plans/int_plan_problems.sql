@@ -58,8 +58,9 @@ profiles as (
 
 select
     profiles.* exclude (largest_submesh),
-    coalesce(runs.devices, profiles.largest_submesh) as devices,
+    coalesce(runs.labelled_devices, profiles.largest_submesh) as devices,
     if(runs.micro_batches is null, list_transform(range(11), lambda power: 1 << power), [runs.micro_batches])
         as micro_batches
 from profiles
 inner join {{ ref('int_runs') }} as runs on profiles.run_id = runs.run_id
+where runs.excluded_reason is null

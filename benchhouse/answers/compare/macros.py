@@ -1,0 +1,15 @@
+"""The marts' own SQL for repeats, variants and verdicts."""
+
+import functools
+from typing import Any
+
+import jinja2
+
+from benchhouse.dbt_project import bundled_folder
+
+
+@functools.cache
+def shared_sql() -> Any:
+    """The macros that need no dbt, as functions that return SQL."""
+    paths = [bundled_folder() / "macros" / f"{name}.sql" for name in ("units", "statistics", "variants")]
+    return jinja2.Template("".join(path.read_text(encoding="utf-8") for path in paths)).module

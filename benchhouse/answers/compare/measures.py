@@ -1,0 +1,112 @@
+"""The measurements of one side, with repeats pooled as in the marts."""
+
+import json
+from typing import Any, NamedTuple
+
+import duckdb
+
+from benchhouse.answers.compare.macros import shared_sql
+
+
+class Measure(NamedTuple):
+    """One metric of a setup's latest good sitting."""
+
+    format: str
+    model: str | None
+    task: str | None
+    workload: str | None
+    phase: str
+    metric: str
+    hardware: str | None
+    settings: dict[str, str]  # those that make the setup, with the labels and the hardware
+    stated: dict[str, str]  # all settings, as written
+    version: str | None
+    variant: list[str]  # its words
+    source_path: str
+    run_id: str
+    higher_is_better: bool
+    value: float
+    repeats: int | None
+    relative_stdev: float | None
+
+    def written(self, name: str) -> str | None:
+        return self.stated.get(name, self.settings.get(name))
+
+
+class Failure(NamedTuple):
+    model: str | None
+    hardware: str | None
+    source_path: str
+    error: str | None
+    run_id: str
+
+
+class Side(NamedTuple):
+    name: str
+    label: str | None  # the key of a side given as KEY=VALUE
+    measures: list[Measure]
+    failures: list[Failure]  # the setups whose latest run on this side is not good
+    excluded: int  # runs
+    machine_settings: set[str]  # two machines need not agree on these
+
+
+_MEASURES = """
+    with chosen as (
+        select measures.* from internal.int_measures as measures
+        inner join internal.int_runs as runs on measures.run_id = runs.run_id
+        where {condition}
+    )
+    select
+        format, model, task, workload, phase, metric, hardware,
+        json_merge_patch(setup_settings, setup_labels, json_object(
+            'hardware', hardware, 'config', config_name, 'devices', labelled_devices, 'micro_batches', micro_batches,
+            'model_in_path', model_in_path
+        )),
+        settings, version, coalesce([{word} for part in {parts}], []), source_path, runs.run_id,
+        higher_is_better, value, repeats, relative_stdev
+    from ({pooled}) as pooled
+    inner join internal.int_runs as runs on pooled.run_id = runs.run_id
+    qualify row_number() over (
+        partition by runs.series_id, phase, metric, workload order by runs.series_position desc
+    ) = 1
+    order by format, model, task, workload, phase, metric, location, position, runs.run_id
+"""
+_FAILURES = """
+    select model, hardware, source_path, coalesce(error, status), run_id
+    from internal.int_runs as runs
+    where {condition} and excluded_reason is null
+    qualify row_number() over (partition by series_id order by series_position desc) = 1 and status != 'ok'
+    order by source_path, run_id
+"""
+_EXCLUDED = "select count(excluded_reason) from internal.int_runs as runs where {condition}"
+_MACHINE_SETTINGS = "select setting from internal.int_setting_kinds where role = 'machine'"
+
+
+def measured_side(
+    db: duckdb.DuckDBPyConnection, name: str, label: str | None, condition: str, parameters: dict[str, Any]
+) -> Side:
+    """`condition` is SQL that picks the side's `runs`."""
+    macros = shared_sql()
+    pieces = {
+        "condition": condition,
+        "pooled": macros.pooled_measures("chosen"),
+        "parts": macros.variant_parts("path_variant"),
+        "word": macros.bare_word("part"),
+    }
+
+    def fetch(query: str) -> list[tuple[Any, ...]]:
+        return db.execute(query.format(**pieces), parameters).fetchall()
+
+    def as_text(settings: Any) -> dict[str, str]:
+        values = json.loads(settings).items()
+        return {key: value if isinstance(value, str) else json.dumps(value) for key, value in values}
+
+    measures = [Measure(*row) for row in fetch(_MEASURES)]
+    return Side(
+        name,
+        label,
+        [one._replace(settings=as_text(one.settings), stated=as_text(one.stated)) for one in measures],
+        [Failure(*row) for row in fetch(_FAILURES)],
+        fetch(_EXCLUDED)[0][0],
+        {setting for (setting,) in db.execute(_MACHINE_SETTINGS).fetchall()},
+    )

@@ -1,0 +1,128 @@
+{# For each run_id and comparison_group of `rows`, what tells it from the others: words of its variant, then settings and
+   labels. Rows that a reader could still mistake for one another get their version, their file or their id. #}
+{% macro differing_settings(rows, ignored=[]) -%}
+    with members as materialized (
+        select
+            ranked.run_id,
+            ranked.comparison_group,
+            runs.format,
+            runs.version,
+            runs.source_path,
+            runs.path_variant,
+            runs.settings,
+            json_merge_patch(
+                runs.setup_settings,
+                runs.setup_labels,
+                json_object('config', runs.config_name, 'devices', runs.labelled_devices, 'micro_batches', runs.micro_batches),
+                '{ {%- for name in ignored %}"{{ name }}": null{{ ", " if not loop.last }}{% endfor -%} }'
+            )::map(varchar, varchar) as own,
+            hash(ranked.comparison_group) as group_id,
+            -- Rows of one model and device are the ones that only this can tell apart.
+            hash(group_id, runs.model_in_path, runs.model, coalesce(runs.device_family, runs.hardware)) as pair_id,
+            count(*) over (partition by group_id) as group_size,
+            count(*) over (partition by pair_id) as pair_size
+        from {{ rows }} as ranked
+        inner join {{ ref('int_runs') }} as runs on ranked.run_id = runs.run_id
+        qualify group_size > 1
+    ),
+
+    pair_settings as (
+        select
+            group_id,
+            format,
+            pair_id,
+            key,
+            any_value(group_size) as group_size,
+            count(*) as stated,
+            min(value) as least_value,
+            max(value) as most_value,
+            least_value != most_value or stated < any_value(pair_size) as varies
+        from (select *, unnest(map_entries(own), recursive := true) from members)
+        group by group_id, format, pair_id, key
+    ),
+
+    telling_keys as (
+        select
+            group_id,
+            list_sort(list({'key': key, 'default_value': default_value, 'only_in': only_in})) as keys
+        from (
+            select
+                pair_settings.group_id,
+                pair_settings.key,
+                any_value(kinds.default_value) as default_value,
+                -- These only repeat the model or the hardware, unless they differ within one.
+                if(any_value(kinds.stands_for) in ('model', 'hardware'), list(pair_id) filter (where varies), null) as only_in
+            from pair_settings
+            left join {{ ref('int_setting_kinds') }} as kinds
+                on pair_settings.format = kinds.format and pair_settings.key = kinds.setting
+            group by pair_settings.group_id, pair_settings.key
+            having bool_or(varies) or (
+                (min(least_value) != max(most_value) or sum(stated) < any_value(group_size))
+                and any_value(kinds.role) is distinct from 'machine'
+                and not coalesce(any_value(kinds.stands_for) in ('model', 'hardware'), false)
+            )
+        )
+        group by group_id
+    ),
+
+    words as (
+        select
+            *,
+            bool_or(is_telling) over (partition by group_id, word) as is_shown
+        from (
+            select
+                run_id,
+                group_id,
+                position,
+                part,
+                {{ bare_word('part') }} as word,
+                count(distinct run_id) over (partition by pair_id, word) < pair_size as is_telling
+            from (
+                select *, unnest(parts) as part, generate_subscripts(parts, 1) as position
+                from (select run_id, group_id, pair_id, pair_size, {{ variant_parts('path_variant') }} as parts from members)
+            )
+        )
+    ),
+
+    variant_words as (
+        select
+            run_id,
+            group_id,
+            {{ bare_word("array_to_string([own.part for own in list_sort(list({'position': position, 'part': part}))], '')") }}
+                as words
+        from words
+        where is_shown
+        group by run_id, group_id
+    ),
+
+    worded as (
+        select
+            members.run_id,
+            members.comparison_group,
+            members.pair_id,
+            members.pair_size,
+            members.version,
+            {{ base_name('members.source_path') }} as file_name,
+            nullif(concat_ws(', ', variant_words.words, nullif(array_to_string([
+                setting.key || '=' || coalesce(
+                    json_extract_string(members.settings, '/' || setting.key), members.own[setting.key], setting.default_value
+                )
+                for setting in telling_keys.keys if coalesce(members.pair_id in setting.only_in, true)
+            ], ', '), '')), '') as told
+        from members
+        left join telling_keys on members.group_id = telling_keys.group_id
+        left join variant_words on members.run_id = variant_words.run_id and members.group_id = variant_words.group_id
+    )
+
+    select
+        run_id,
+        comparison_group,
+        nullif(concat_ws(', ', told, case
+            when count(*) over alike = 1 then if(told is null and pair_size > 1, file_name, null)
+            when count(distinct version) over alike = count(*) over alike then version
+            when count(distinct file_name) over alike = count(*) over alike then file_name
+            else 'run ' || left(run_id, 8)
+        end), '') as differs_by
+    from worded
+    window alike as (partition by pair_id, told)
+{%- endmacro %}

@@ -1,0 +1,2 @@
+select * from {{ ref('int_setups') }}
+order by series_id

@@ -1,0 +1,80 @@
+{{ config(meta={'looks_up': ['int_runs']}) }}
+with runs as (
+    select * from {{ ref('int_runs') }}
+),
+
+-- Tails and first tokens scatter by nature.
+scattered as (
+    select
+        run_id,
+        any_value(runs) as runs,
+        arg_max(metric, (relative_stdev, metric)) as metric,
+        max(relative_stdev) as relative_stdev
+    from {{ ref('int_pooled_measures') }}
+    where runs > 1 and relative_stdev > 0.15 and metric not like 'ttft%'
+    group by run_id
+),
+
+-- Setups that differ only in their variant, and were each measured in one sitting.
+variants as (
+    select
+        format,
+        hash(format, model, model_in_path, hardware, task, config_name, setup_settings, setup_labels) as setup,
+        max(run_id) as run_id,
+        string_split(max(place), '/') as path,
+        min(ordered_at) as first_at,
+        max(ordered_at) as last_at
+    from runs
+    where ordered_at is not null and status = 'ok' and excluded_reason is null and not is_work_unknown
+        and coalesce(model, model_in_path) is not null
+        and (labels ->> 'variant') is null
+    group by format, setup, series_id
+    having count(distinct sitting_id) = 1
+),
+
+neighbours as (
+    select
+        *,
+        lag(path) over in_order as earlier_path,
+        first_at > lag(last_at) over in_order + interval 12 hours as is_later,
+        [index for index in range(1, len(path) + 1) if path[index] != earlier_path[index]] as differing
+    from variants
+    window in_order as (partition by setup order by first_at, run_id)
+),
+
+histories as (
+    select
+        *,
+        differing[1] as part,
+        regexp_extract(path[part], '\.[A-Za-z]\w*$') as extension,
+        if(
+            part = 1,
+            'labels: {variant: main} in each of the two folders',
+            'paths: [' || to_json(array_to_string(
+                list_append(path[2:part - 1], '{repeat}' || if(part = len(path), extension, '/')), '/'
+            )) || '] in ' || path[1]
+        ) as remedy
+    from neighbours
+    qualify bool_and(coalesce(is_later, true)) over (partition by setup)
+        and is_later and len(path) = len(earlier_path) and len(differing) = 1
+)
+
+select
+    run_id,
+    'repeats_disagree' as check_name,
+    'warning' as severity,
+    printf('its %d repeats scatter by %.0f%% in %s', runs, 100 * relative_stdev, metric)
+    || '; if they are not one setup, part them with the label variant' as message
+from scattered
+
+union all
+
+select
+    max(run_id) as run_id,
+    'variants_look_like_history' as check_name,
+    'info' as severity,
+    arg_max(path[part] || ' ran after ' || earlier_path[part], run_id)
+    || ' with the same settings, and both are ranked; to make them one history, put a benchhouse.yml with ' || remedy
+        as message
+from histories
+group by format, remedy

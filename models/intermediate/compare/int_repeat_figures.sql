@@ -1,0 +1,13 @@
+-- One row per phase of a setup that was run several times in its latest sitting: the mean and spread of each figure.
+{{ config(meta={'looks_up': ['int_run_figures']}) }}
+select
+    pools.lead_run_id as run_id,
+    pools.phase,
+    {{ figure_columns(finite('avg(figures.FIGURE)') ~ ' as FIGURE') }}
+    {{ figure_columns(safe_stdev('figures.FIGURE') ~ ' as FIGURE_stdev') }}
+    bool_and(figures.keeps_up) as keeps_up,
+    max(figures.failed_requests) as failed_requests
+from {{ ref('int_phase_pools') }} as pools
+inner join {{ ref('int_run_figures') }} as figures on pools.run_id = figures.run_id and pools.phase = figures.phase
+where pools.runs > 1 and pools.lead_run_id is not null
+group by pools.lead_run_id, pools.phase

@@ -1,0 +1,56 @@
+-- One row per run and work phase, with its speed, energy and cost. Energy that is not split by phase belongs to the main one.
+{{ config(meta={'by_run': true, 'looks_up': ['int_runs']}) }}
+with speeds as (
+    select * from {{ ref('int_speeds') }}
+),
+
+energies as (
+    select
+        energy.run_id,
+        coalesce(speeds.phase, energy.phase) as phase,
+        energy.workload,
+        energy.boundary,
+        if(coalesce(energy.uses_gpu, energy.gpu_energy_wh is not null) and energy.boundary != 'wall', 'gpu', 'total')
+            as energy_part,
+        {%- for part in ['gpu', 'total'] %}
+            if(energy.corrected_{{ part }}_energy_wh > 0, energy.corrected_{{ part }}_energy_wh, null) as {{ part }}_wh,
+            {{ ratio(wh_to_joules(part ~ '_wh'), 'energy.tokens') }} as {{ part }}_j_per_token,
+            {{ ratio('1000 * ' ~ part ~ '_wh', 'energy.queries') }} as {{ part }}_wh_per_1000_queries,
+        {%- endfor %}
+        energy.mean_power_w,
+        energy.co2_kg
+    from {{ ref('int_energy') }} as energy
+    left join speeds on energy.run_id = speeds.run_id and energy.phase = 'run' and speeds.is_main_phase
+    where coalesce(energy.phase_role, 'work') = 'work'
+    qualify row_number() over (
+            partition by energy.run_id, coalesce(speeds.phase, energy.phase) order by energy.phase = 'run'
+        ) = 1
+),
+
+others as (
+    select
+        run_id,
+        phase,
+        workload,
+        if(metric = 'time_s', value, null) as time_s,
+        if(metric = 'bytes_per_s', value, null) as bytes_per_s
+    from {{ ref('int_measures') }}
+    where metric in ('time_s', 'bytes_per_s')
+),
+
+joined as (
+    select
+        * exclude (speeds.workload, energies.workload, others.workload, gpu_wh, total_wh),
+        coalesce(speeds.workload, energies.workload, others.workload) as workload,
+        energies.gpu_wh as gpu_energy_wh,
+        energies.total_wh as total_energy_wh
+    from speeds
+    full outer join energies using (run_id, phase)
+    full outer join others using (run_id, phase)
+)
+
+select
+    joined.*,
+    {{ ratio('1e6 * runs.price_per_hour', '3600 * joined.tokens_per_s') }} as cost_per_million_tokens
+from joined
+inner join {{ ref('int_runs') }} as runs on joined.run_id = runs.run_id
