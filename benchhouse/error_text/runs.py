@@ -55,6 +55,7 @@ _OWN = re.compile(
     r"no report, and no log says why|the report holds no measurement|no request was completed"
     r"|Received traceback from the isolated process; the log does not hold it|no row of this run has an energy"
     r"|the operator raised an error, so it has no times|Alpa reported no time or rate"
+    r"|its summary is empty: the run stopped before its end"
     r"|it is a test run \((?i:accuracy(?:only)?|ranging|compliance|audit|TEST\d\d(?:-[AB])?)\), not a result"
     rf"|LoadGen marked it INVALID(?:: {_UNMET}(?:, {_UNMET})*)?"
 )

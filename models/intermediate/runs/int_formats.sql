@@ -9,9 +9,11 @@
     'formats',
     [
         ref('stg_aceso__formats'),
+        ref('stg_alpa__formats'),
         ref('stg_codecarbon__formats'),
         ref('stg_experiment_scopes__formats'),
         ref('stg_llama_cpp__formats'),
+        ref('stg_mlperf__formats'),
         ref('stg_optimum__formats'),
         ref('stg_vllm__formats'),
     ],

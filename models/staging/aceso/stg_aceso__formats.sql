@@ -1,5 +1,7 @@
--- Each stage's time is that of a whole iteration.
+-- Where it times stages, the time of each is that of a whole iteration.
 {{ config(materialized='ephemeral') }}
 select
-    unnest(['aceso_measured', 'aceso_predicted']) as format,
-    true as times_whole_iterations
+    'aceso_' || kind as format,
+    'aceso' as tool,
+    kind in ('measured', 'predicted') as times_whole_iterations
+from unnest(['measured', 'predicted', 'summary', 'operators', 'collective', 'p2p']) as kinds (kind)

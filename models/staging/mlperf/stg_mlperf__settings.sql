@@ -1,5 +1,5 @@
 -- One row per run whose system is described in the submission's systems/ folder.
-{{ config(meta={'looks_up': ['lake.entries']}) }}
+{{ config(meta={'looks_up': ['lake.entries', 'stg_lake__runs']}) }}
 {% set absent = "('', '-', '0', 'n/a', 'na', 'none', 'null')" %}
 with entries as (
     select
@@ -28,9 +28,12 @@ described as (
 )
 
 select
-    results.entry_id,
-    max(if(described.chips > 1, printf('%gx ', described.chips), '') || described.chip) as hardware
-from {{ source('lake', 'mlperf_results') }} as results
-inner join entries on results.entry_id = entries.entry_id
-inner join described on entries.submission = described.submission and results.system = described.name
-group by results.entry_id
+    runs.entry_id,
+    max(if(described.chips > 1, printf('%gx ', described.chips), '') || described.chip) as hardware,
+    max({{ whole('described.chips') }}) filter (
+        where described.has_accelerator and described.chips >= 1 and described.chips = floor(described.chips)
+    ) as devices
+from {{ ref('stg_lake__runs') }} as runs
+inner join entries on runs.entry_id = entries.entry_id
+inner join described on entries.submission = described.submission and runs.hardware = described.name
+group by runs.entry_id

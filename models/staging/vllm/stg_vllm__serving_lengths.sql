@@ -1,6 +1,6 @@
 -- One row per serving run. Where its file does not state the lengths, the measured means keep different work apart:
 -- those within 5% of the smallest are one length, as tokenizers and templates move the same prompts by a few tokens.
-{{ config(meta={'looks_up': ['stg_lake__entries', 'stg_lake__runs']}) }}
+{{ config(meta={'looks_up': ['lake.entries', 'lake.runs']}) }}
 with means as (
     select
         results.entry_id,
@@ -23,8 +23,8 @@ with means as (
                 then hash(stated_work, runs.model, runs.hardware, results.completed, results.total_input_tokens)
         end as same_prompts
     from {{ source('lake', 'serving_results') }} as results
-    inner join {{ ref('stg_lake__entries') }} as entries on results.entry_id = entries.entry_id
-    inner join {{ ref('stg_lake__runs') }} as runs on results.entry_id = runs.entry_id
+    inner join {{ source('lake', 'entries') }} as entries on results.entry_id = entries.entry_id
+    inner join {{ source('lake', 'runs') }} as runs on results.entry_id = runs.entry_id
 ),
 
 first_points as (

@@ -1,5 +1,5 @@
 -- A run that completed no request has no lengths of its own to tell its setup by.
-{{ config(meta={'looks_up': ['stg_lake__runs']}) }}
+{{ config(meta={'looks_up': ['lake.runs']}) }}
 {% set sizes = {
     'tensor': ['tp_size', 'tensor_parallel_size', 'tp'],
     'pipeline': ['pp_size', 'pipeline_parallel_size', 'pp'],
@@ -26,7 +26,7 @@ with runs as (
         or (runs.settings ->> 'disaggregation_mode') != 'null' as has_other_workers
     from {{ source('lake', 'serving_results') }} as results
     inner join {{ ref('stg_vllm__serving_lengths') }} as lengths on results.entry_id = lengths.entry_id
-    inner join {{ ref('stg_lake__runs') }} as runs on results.entry_id = runs.entry_id
+    inner join {{ source('lake', 'runs') }} as runs on results.entry_id = runs.entry_id
 ),
 
 -- Earlier releases kept a digest of the metadata. It parts their runs only where it is all that tells them apart.

@@ -54,8 +54,9 @@ def _read_collective(file: RawFile) -> Iterator[Record]:
         transfers.append((row.line, AcesoTransfer(test, size, row.number(_COLUMNS[1]), None)))
     if not transfers:
         raise ReadError(file.notes[-1] if file.notes else "it has a header, but no row")
-    settings = settings_json({"test": test, "devices": int(name["devices"]) if name else None})
-    yield _record(file, Run(model=name["model"] if name else None, settings=settings), transfers)
+    devices = int(name["devices"]) if name else None
+    settings = settings_json({"test": test, "devices": devices})
+    yield _record(file, Run(model=name["model"] if name else None, settings=settings, devices=devices), transfers)
 
 
 def _recognises_p2p(file: RawFile) -> bool:
@@ -106,7 +107,7 @@ READERS = [
     Reader(
         format="aceso_collective",
         description="Aceso's profiles of collectives, prim_*gpus.csv",
-        version=1,
+        version=2,
         rows=(AcesoTransfer,),
         recognises=lambda file: has_columns(file, *_COLUMNS),
         read=each_file(_read_collective),

@@ -252,6 +252,7 @@ def _read(file: RawFile) -> Iterator[Record]:
             wanted = " or ".join(map(str, widths))
             raise ReadError(f"the row has {len(line.cells)} cells, where Alpa writes {wanted}", line.number)
         run, case = read_case(line)
+        run.devices = max(sum(case.devices or []), 0) or None
         if _has_failed(case):
             run.status, run.error = "failed", "Alpa reported no time or rate"
         stamp = str(run.started_at) if run.started_at else None
@@ -264,7 +265,7 @@ def _read(file: RawFile) -> Iterator[Record]:
 READER = Reader(
     format="alpa_benchmark",
     description="the results of Alpa's benchmark scripts, *.tsv",
-    version=1,
+    version=2,
     rows=(AlpaCase,),
     recognises=_recognises,
     read=each_file(_read),

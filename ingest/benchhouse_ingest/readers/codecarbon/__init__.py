@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.parsing.stated_settings import stated_settings
 from benchhouse_ingest.parsing.tables import Table, TableRow, has_columns
 from benchhouse_ingest.reader import Reader, Record, Row, Run, each_file, settings_json
 
@@ -15,6 +16,8 @@ _REQUIRED = ("timestamp", "duration", "emissions", "energy_consumed")
 _SAME_START = timedelta(seconds=2)  # timestamps are cut to whole seconds
 _SOME_DATE = re.compile(r"\d\d?[-/. ]\w+[-/. ]\d{4}\b|\d\d?/\d\d?/\d\d\b")
 _GPU_COUNT = re.compile(r"(\d+) x ")
+_WHOLE = re.compile(r"(\d{1,6})(?:[.,]0)?")
+_OTHER_SETTINGS = ("wue", "on_cloud", "cpu_count", "python_version")  # not where the machine stands
 
 
 class CodeCarbonRun(Row):
@@ -91,14 +94,20 @@ def _continues(before: _Flush, flush: _Flush) -> bool:
     return abs(flush.started_at - before.started_at) <= _SAME_START and flush.duration_s > before.duration_s
 
 
-def _hardware(row: TableRow) -> str | None:
+def _hardware(row: TableRow) -> tuple[str | None, int | None]:
+    """The devices that were measured, and how many GPUs those are where that is sure."""
     gpus = row.text("gpu_model")
     if gpus is None or not row.number("gpu_energy"):
-        return row.text("cpu_model")
+        return row.text("cpu_model"), None
     # Unlike GPUs are written one after the other, with nothing between them.
-    if len(counts := _GPU_COUNT.findall(gpus)) == 1 and _GPU_COUNT.match(gpus):
-        return _GPU_COUNT.sub("" if counts == ["1"] else r"\1x ", gpus)
-    return gpus
+    counts = list(map(int, _GPU_COUNT.findall(gpus)))
+    # gpu_model lists the whole machine. In some versions gpu_count is the number of those that gpu_ids picks.
+    stated = _WHOLE.fullmatch(row.text("gpu_count") or "")
+    picked = int(stated[1]) if stated and 0 < int(stated[1]) < sum(counts) else None
+    if len(counts) == 1 and _GPU_COUNT.match(gpus):
+        count = picked or counts[0]
+        return _GPU_COUNT.sub("" if count == 1 else f"{count}x ", gpus), picked or (1 if count == 1 else None)
+    return gpus, picked
 
 
 def _has_energy(flush: _Flush) -> bool:
@@ -119,12 +128,10 @@ def _record(name: str, flushes: list[_Flush], file: RawFile) -> Record:
     )
     # Some versions drop empty cells when they append, which moves those that describe the machine.
     if whole := next((flush.row for flush in flushes if len(flush.row.cells) >= len(row.table.columns)), None):
-        pue, mode = whole.number("pue"), whole.text("tracking_mode")
-        run.hardware = _hardware(whole)
+        run.hardware, run.devices = _hardware(whole)
         run.tool_version = whole.text("codecarbon_version")
-        run.settings = settings_json(
-            {"pue": None if pue == 1 else pue, "tracking": None if mode == "machine" else mode}
-        )
+        others = stated_settings({name: whole.text(name) for name in _OTHER_SETTINGS})
+        run.settings = settings_json(others | {"pue": whole.number("pue"), "tracking": whole.text("tracking_mode")})
     measured = CodeCarbonRun(
         tracker_id=_tracker_id(row),
         task_name=task,
@@ -153,7 +160,7 @@ READERS = [
     Reader(
         format="codecarbon",
         description="CodeCarbon's emissions.csv",
-        version=1,
+        version=2,
         rows=(CodeCarbonRun,),
         recognises=lambda file: has_columns(file, *_REQUIRED),
         read=each_file(_read),

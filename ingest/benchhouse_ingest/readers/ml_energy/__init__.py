@@ -9,6 +9,7 @@ import msgspec
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import json_objects, typed
+from benchhouse_ingest.parsing.stated_settings import stated_settings
 from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 
 _V2_ENERGY = re.compile(rb'"Energy/(?:req|image|video) \(J\)"\s*:')
@@ -33,6 +34,8 @@ _V2_NAMES = {
     "Frames": "num_frames",
 }
 _DEGREES = ("tensor_parallel", "pipeline_parallel", "expert_parallel", "data_parallel", "ring_degree", "ulysses_degree")
+_ABOUT_THE_MODEL = ("nickname", "architecture", "notes", "display_name", "task_display_name", "description", "url")
+_MEASURED = re.compile(r"^(?:avg|mean|median|peak|total|p\d+)_|throughput|_(?:joules|watts|m?s|billions)$|_updated$")
 
 
 class MlEnergyConfig(Row):
@@ -113,6 +116,11 @@ def _v2_task(folder: str, model: str) -> str | None:
     return "/".join(parts[-2:]) if len(parts) > 1 and parts[-2] in _V2_FAMILIES else None
 
 
+def _is_other_setting(name: str, value: Any) -> bool:
+    is_read = name in _Config.__struct_fields__ or name in _ABOUT_THE_MODEL
+    return isinstance(value, str | int) and not is_read and not _MEASURED.search(name)
+
+
 def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> Record:
     trimmed = {name: " ".join(value.split()) for name, value in fields.items() if isinstance(value, str)}
     config = typed(fields | trimmed, _Config, line)
@@ -145,7 +153,9 @@ def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> R
         width=config.image_width or config.video_width,
         height=config.image_height or config.video_height,
     )
-    settings = {name: degree for name in _DEGREES if (degree := getattr(config, name)) != 1} | {
+    others = {name: value for name, value in fields.items() if _is_other_setting(name, value)}
+    settings: dict[str, Any] = stated_settings(others) | {name: getattr(config, name) for name in _DEGREES}
+    settings |= {
         "batch_size": measured.batch_size,
         "precision": config.weight_precision,
         "steps": measured.steps,
@@ -160,6 +170,7 @@ def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> R
         batch_size=measured.batch_size,
         settings=settings_json(settings),
         tool_version=f"v{release}",
+        devices=gpus if gpus and gpus > 0 else None,
     )
     # Nothing of the file's layout is in the key, so a model's file adds no runs to those of the task's file.
     key = (task, run.model, config.gpu_model, gpus, run.batch_size, measured.item_j)
@@ -180,7 +191,7 @@ READERS = [
     Reader(
         format="ml_energy",
         description="ML.ENERGY's leaderboard results, v2 and v3",
-        version=1,
+        version=2,
         rows=(MlEnergyConfig,),
         recognises=_recognises,
         read=each_file(_read),

@@ -12,6 +12,7 @@ from benchhouse_ingest.reader import Int, Row
 
 BANNER = re.compile(r"^\s*={8,}\s*^[ \t]*MLPerf Results Summary[ \t\r]*$", re.M)
 
+_PARAMETER = re.compile(r"^[ \t]*([a-z_]+(?: \([mn]s\))?) ?: *(-?[\d.e+]+)[ \t\r]*$", re.M)
 _SCENARIOS = {name.lower(): name for name in ("Offline", "Server", "SingleStream", "MultiStream")}
 _LATENCIES = {"latency": "latency", "ttft": "first token latency", "tpot": "time to output token"}
 _STATISTICS = {"mean": "mean"} | {f"p{rank}": f"{rank}.00 percentile" for rank in (50, 90, 95, 99)}
@@ -79,8 +80,8 @@ class MlperfResult(Row):
     generated_samples_per_query: Int | None = None
 
 
-def read_summaries(file: RawFile) -> Iterator[MlperfResult]:
-    """One for each banner, as a console log can hold several."""
+def read_summaries(file: RawFile) -> Iterator[tuple[MlperfResult, dict[str, str]]]:
+    """One with its test parameters for each banner, as a console log can hold several."""
     text, _, last = file.text.replace("\0", "").rpartition("\n")
     if re.search(r":\s*[-\d.e]+$", last):
         file.notes.append(cut_line_note(text.count("\n") + 2))
@@ -90,7 +91,9 @@ def read_summaries(file: RawFile) -> Iterator[MlperfResult]:
     if not banners:
         raise ReadError("it holds no summary: the run stopped before its end")
     for banner, end in zip(banners, [*(later.start() for later in banners[1:]), len(text)], strict=True):
-        yield _result(text[banner.end() : end], text.count("\n", 0, banner.end()) + 1)
+        part = text[banner.end() : end]
+        parameters = dict(_PARAMETER.findall(part.partition("Test Parameters Used")[2]))
+        yield _result(part, text.count("\n", 0, banner.end()) + 1), parameters
 
 
 def _result(text: str, first_line: int) -> MlperfResult:

@@ -40,10 +40,9 @@ def working_devices(settings: dict[str, Any], visible: int) -> int | None:
     """Of the `visible` GPUs, which are all of the machine's unless the config picks some."""
     if settings.get("launcher") == "torchrun":
         processes, nodes = settings.get("launcher.nproc_per_node"), settings.get("launcher.max_nodes", 1)
-        is_fixed = (
-            isinstance(processes, int) and isinstance(nodes, int) and nodes == settings.get("launcher.min_nodes", 1)
-        )
-        return processes * nodes if is_fixed and 0 < processes <= visible and 0 < nodes < 2**20 else None
+        if not (isinstance(processes, int) and isinstance(nodes, int) and 0 < processes <= visible):
+            return None
+        return processes * nodes if 0 < nodes < 2**20 and nodes == settings.get("launcher.min_nodes", 1) else None
     if visible == 1 or settings.get("scenario") == "training":  # the trainer takes all that it sees
         return visible or None
     is_spread = any(value and key.startswith(_SPREADS_MODEL) for key, value in settings.items())

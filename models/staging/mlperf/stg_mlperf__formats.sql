@@ -1,0 +1,4 @@
+{{ config(materialized='ephemeral') }}
+select
+    'mlperf_inference' as format,
+    'mlperf' as tool
