@@ -154,3 +154,15 @@ def test_a_cut_number_is_left_out(tmp_path):
 )
 def test_a_broken_summary_is_rejected_with_its_cause(tmp_path, text, message):
     assert message in Read(tmp_path, "mlperf_log_summary.txt", text).rejection
+
+
+def test_an_empty_summary_beside_a_log_is_a_failed_run(tables, tmp_path):
+    files = run("box", "bert/Offline/performance/run_1", "\n", detail()) | system("box", "L4", 2, nodes="2")
+    found = tables.build(write(tmp_path, files)).row("select status, model, hardware, devices, tool from dim_runs")
+    assert tuple(found.values()) == ("failed", "bert", "4x L4", 4, "mlperf")
+
+
+def test_the_test_parameters_are_settings(tmp_path):
+    text = summary(lines=OFFLINE + "Test Parameters Used\nperformance_issue_same : 1\n")
+    settings = json.loads(Read(tmp_path, "mlperf_log_summary.txt", text).of("runs")[0].settings)
+    assert settings == {"scenario": "Offline", "performance_issue_same": "1", "min_duration_ms": "600000"}

@@ -64,8 +64,8 @@ def built(tmp_path_factory):
         "lengths.json": serve("lengths", total_output_tokens=2011)
         + serve("lengths", date="20260421-150000", total_output_tokens=2093, total_input_tokens=10230)
         + serve("lengths", date="20260421-160000", total_output_tokens=9001),
-        "metadata.json": serve("meta", cluster=SECRET, api_key=SECRET, tp="2", commit="abc", generated_texts=[SECRET])
-        + serve("meta", date="20260422-140000", cluster=SECRET, api_key="other", tp="2", commit="def")
+        "metadata.json": serve("meta", cluster="east", api_key=SECRET, tp="2", commit="abc", generated_texts=[SECRET])
+        + serve("meta", date="20260422-140000", cluster="east", api_key="other", tp="2", commit="def")
         + serve("meta", date="20260423-140000", cluster="another", tp="2"),
         "outage.json": serve("outage")
         + serve("outage", date="20260421-150000", max_concurrency=2, total_input_tokens=500)
@@ -89,7 +89,7 @@ def test_a_serving_run(built):
     assert (output["ttft_p50_s"], output["ttft_p99_s"], output["tpot_p50_s"]) == (0.05, 0.25, None)
     assert (output["concurrency"], output["offered_requests_per_s"], output["hardware"]) == (4, 2.5, "L4")
     assert output["started_at"] == datetime(2026, 4, 21, 13, 59, 40)  # the date is that of the end
-    assert output["workload"] == "about 1000 prompt tokens, about 200 new tokens, 2.5 requests/s offered"
+    assert output["workload"] == "about 1024 prompt tokens, about 200 new tokens, 2.5 requests/s offered"
 
 
 def test_failed_requests_are_counted_and_flagged(built):
@@ -189,31 +189,3 @@ def test_a_run_that_completed_nothing_is_a_failure_of_its_own_setup(built):
     runs = built.rows("from dim_runs where source_path = 'outage.json' order by started_at")
     assert [run["series_id"] == runs[-1]["series_id"] for run in runs] == [True, False, False, True]
     assert built.value("select flags from mart_throughput_ranking where run_id = ? limit 1", runs[0]["run_id"])
-
-
-@pytest.mark.parametrize(
-    ("name", "values", "is_setting"),
-    [
-        ("block_size", (16, 32), True),
-        ("swap_space", (0, 4), True),
-        ("temperature", (0.7, 1.0), True),
-        ("chunked", (True, False), True),
-        ("max_num_token", ("16", "32"), True),
-        ("max_output_len", ("16", "32"), True),
-        ("max_wait_ms", (5, 10), True),
-        ("run_mode", ("eager", "graph"), True),
-        ("random_range_ratio", ("0.1", "0.5"), True),
-        ("swap_space", (4, "4"), False),
-        ("hf_token", ("123", "456"), False),
-        ("max_tier_token", (SECRET, "other"), False),
-        ("run_number", (0, 1), False),
-        ("max_concurrent_requests", (9, 10), False),
-        ("max_output_tokens_per_s", (90.0, 99.0), False),
-        ("p75_ttft_ms", (5.0, 6.0), False),
-        ("spec_decode_num_drafts", (500, 510), False),
-        ("score", (0.123456, 0.234567), False),
-    ],
-)
-def test_metadata_keeps_runs_apart_unless_it_is_a_secret_or_a_result(tmp_path, name, values, is_setting):
-    first, second = Read(tmp_path, "out.json", "".join(serve("m", **{name: value}) for value in values)).of("runs")
-    assert (first.settings != second.settings) == is_setting

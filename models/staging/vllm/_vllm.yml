@@ -57,3 +57,24 @@ unit_tests:
         1000 as prompt_tokens, 227 as new_tokens, *
         from (values ('output', 'work', 1817, 181.7), ('total', 'overlap', 10000, 1000))
         as phases (phase, phase_role, tokens, tokens_per_s)
+
+  - name: an_earlier_releases_digest_splits_only_runs_that_nothing_else_tells_apart
+    model: stg_vllm__serving_settings
+    given:
+      - input: source('lake', 'serving_results')
+        format: sql
+        rows: select unnest([1, 2, 3]) as entry_id, 10 as completed
+      - input: ref('stg_vllm__serving_lengths')
+        format: sql
+        rows: select unnest([1, 2, 3]) as entry_id, 8 as about_input_len, 4 as about_output_len
+      - input: source('lake', 'runs')
+        format: sql
+        rows: >-
+          select unnest([1, 2, 3]) as entry_id, unnest(['a', 'a', 'b']) as model, 'L4' as hardware,
+          json_object('other_metadata', unnest(['x', 'y', 'z']), 'tp', '2')::varchar as settings,
+          null::boolean as has_all_settings
+    expect:
+      format: sql
+      rows: >-
+        select unnest([1, 2, 3]) as entry_id, false as borrows_settings, 2 as devices,
+        json_object('about_input_len', 8, 'about_output_len', 4, 'metadata_digest', unnest(['x', 'y', null])) as settings
