@@ -30,7 +30,9 @@ _PRINTED = re.compile(
     r"(?:^|[_.])(?:env|environ|environment)\."
     r"|(?:^|[_.])(?:stdout|stderr|raw_output|logs?|errors?|traceback|generated_texts?|responses?|completions?)(?:\.|$)"
 )
-_PROSE = re.compile(r"(?:^|[_.])(?:prompts?|texts?|messages?|content|notes?|comments?|description|prefix\d)(?:\.|$)")
+_PROSE = re.compile(
+    r"(?:^|[_.])(?:prompts?|texts?|messages?|content|notes?|comments?|remarks?|description|prefix\d)(?:\.|$)"
+)
 _ODD_IN_NAME = re.compile(r"[^\w.]+")
 _URL = re.compile(r"[a-z][\w+]*://(?:\S*@)?[^/\s]*(?P<path>[^?#\s]*)\S*", re.I)
 _ADDRESS = re.compile(r"(?:[\w.-]+@)?(?:[\w.-]+:\d{4,5}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)|[\w.+-]+@[\w-]+\.[a-z.]+")

@@ -1,5 +1,6 @@
 -- What sets some formats apart. A format that states no trait has none.
 --   tool: the program that writes it, where that is not called as the format is.
+--   always_kept: a pattern of the settings that every release kept, so that a stored run without one had it unset.
 --   is_observer: it watches other work, so it takes no energy from a power log.
 --   includes_trackers: its energy includes that of a tracker whose file lies beside it.
 --   is_filed_by_scope: its runs lie in a folder for each scope, and the scope gives their input.
@@ -18,7 +19,7 @@
         ref('stg_vllm__formats'),
     ],
     {
-        'format': 'varchar', 'tool': 'varchar',
+        'format': 'varchar', 'tool': 'varchar', 'always_kept': 'varchar',
         'is_observer': 'boolean', 'includes_trackers': 'boolean', 'is_filed_by_scope': 'boolean',
         'id_covers_figures': 'boolean', 'times_whole_iterations': 'boolean',
     },

@@ -5,6 +5,7 @@ with runs as (
         setups.*,
         runs.status = 'failed' as is_failed,
         runs.has_all_settings,
+        runs.always_kept,
         runs.model,
         runs.model_in_path,
         runs.hardware,
@@ -37,6 +38,7 @@ members as (
         }) as names,
         any_value(map_entries(settings.setup_settings::map(varchar, varchar))) as stated,
         any_value(settings.unknown_settings::varchar[]) as unknown_keys,
+        any_value(always_kept) as always_kept,
         min(undated_file) as undated_file,
         min(ordered_at) as first_at,
         max(ordered_at) as last_at,
@@ -84,7 +86,9 @@ agreeing as (
         and list_has_all(other.stated, own.stated)
         and not list_has_any(json_keys(own.default_settings), [setting.key for setting in other.stated])
         and case
-            when not own.is_failed then own.names = other.names and (own.is_partial or lacking != [])
+            when not own.is_failed
+                then own.names = other.names and (own.is_partial or lacking != [])
+                    and [key for key in lacking if regexp_full_match(key, own.always_kept)] = []
             -- Beside undated results, a failure is that of a further test.
             when own.undated_file = other.undated_file then own.setup_id = other.setup_id
             else {% for name in ['model', 'model_in_path', 'hardware', 'task'] %}

@@ -1,6 +1,7 @@
 """ML.ENERGY's leaderboard: v2 has a file per configuration, and v3 lists them by task and again by model."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -121,7 +122,7 @@ def _is_other_setting(name: str, value: Any) -> bool:
     return isinstance(value, str | int) and not is_read and not _MEASURED.search(name)
 
 
-def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> Record:
+def _record(release: int, fields: dict[str, Any], file: RawFile, line: int, listed: Counter[Any]) -> Record:
     trimmed = {name: " ".join(value.split()) for name, value in fields.items() if isinstance(value, str)}
     config = typed(fields | trimmed, _Config, line)
     item = next((item for item in ("request", "image", "video") if f"energy_per_{item}_joules" in fields), None)
@@ -163,6 +164,9 @@ def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> R
         "width": measured.width,
         "height": measured.height,
     }
+    setup = (task, config.model_id, config.gpu_model, gpus, settings_json(settings))
+    listed[setup] += 1  # two published results of one configuration are no repeats
+    settings["listing"] = listed[setup] if listed[setup] > 1 else None
     run = Run(
         task=task,
         model=config.model_id,
@@ -178,13 +182,16 @@ def _record(release: int, fields: dict[str, Any], file: RawFile, line: int) -> R
 
 
 def _read(file: RawFile) -> Iterator[Record]:
+    listed: Counter[Any] = Counter()
     for line, document in json_objects(file):
         if "configurations" in document:
             for fields in typed(document, _List, line).configurations:
                 degrees = fields.get("parallelization")
-                yield _record(3, document | fields | (degrees if isinstance(degrees, dict) else {}), file, line)
+                yield _record(3, document | fields | (degrees if isinstance(degrees, dict) else {}), file, line, listed)
         else:
-            yield _record(2, {name: document[key] for key, name in _V2_NAMES.items() if key in document}, file, line)
+            yield _record(
+                2, {name: document[key] for key, name in _V2_NAMES.items() if key in document}, file, line, listed
+            )
 
 
 READERS = [

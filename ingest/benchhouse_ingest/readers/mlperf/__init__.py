@@ -79,7 +79,14 @@ def _unfinished(summary: RawFile, log: RawFile, place: Place) -> Record:
         hardware=place.system,
         settings=settings_json(_place_settings(place) | {"scenario": scenario}),
     )
-    key = (place.system, place.model, scenario, place.purpose, place.run, hashlib.sha256(summary.data + log.data).hexdigest())
+    key = (
+        place.system,
+        place.model,
+        scenario,
+        place.purpose,
+        place.run,
+        hashlib.sha256(summary.data + log.data).hexdigest(),
+    )
     return Record(key, [run], summary)
 
 

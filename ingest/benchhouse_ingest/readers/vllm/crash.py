@@ -35,7 +35,7 @@ def crashes(file: RawFile) -> Iterator[Crash]:
         return
     if file.size > _LARGEST_LOG or not _MARK.search(file.head):
         return
-    text = COLOUR.sub("", file.text).replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", COLOUR.sub("", file.text))
     starts = list(_START.finditer(text))
     for start, following in zip(starts, [*starts[1:], None], strict=False):
         part = text[start.end() : following.start() if following else None].strip()

@@ -23,7 +23,7 @@ _KEPT_AS_TEXT = re.compile(
     r"|gpu_memory_utilization|enable_prefix_caching|enforce_eager|block_size"
 )
 _COMPLETIONS_API = ("vllm", "openai-comp")  # other names of the backend `openai`
-_WARMUP_RUN = -1
+_WARMUP_RUN = "-1"
 _SAVED_ARGUMENTS = (
     "backend endpoint_type label num_prompts request_rate burstiness max_concurrency "
     "ramp_up_strategy ramp_up_start_rps ramp_up_end_rps"
@@ -83,7 +83,7 @@ def serve_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
         hardware=hardware,
         settings=settings_json(_metadata_settings(metadata, model) | load_settings(result)),
         tool_version=version,
-        is_warmup=written.get("run_number") == _WARMUP_RUN,
+        is_warmup=str(written.get("run_number")).removesuffix(".0") == _WARMUP_RUN,
     )
     stamp = ended_at.isoformat() if ended_at else None
     return Record((stamp, model, result.duration, result.completed), [run, result], file, stamp=stamp)
