@@ -1,7 +1,7 @@
 models:
   - name: mart_batch_scaling
     description: >-
-      One row per batch size of a sweep, from the latest good runs. A sweep is one phase of setups that differ only in
+      One row per batch size of a sweep, from the latest good sitting. A sweep is one phase of setups that differ only in
       their batch. Where several have one batch size, the fastest stands for it.
     data_tests:
       - unique_grain: {arguments: {columns: [sweep_id, batch_size]}}
@@ -71,16 +71,18 @@ unit_tests:
           - {run_id: a, phase: decode, tokens_per_s: 10}
           - {run_id: b, phase: decode, tokens_per_s: 19}
           - {run_id: c, phase: decode, tokens_per_s: 20}
-      - input: ref('int_speeds')
+      - {input: ref('int_speeds'), rows: []}
+      - {input: ref('int_setting_kinds'), rows: []}
+      - input: ref('int_results')
         rows:
           - {run_id: a, phase: decode, concurrency: 1, model_size_bytes: 8}
           - {run_id: b, phase: decode, concurrency: 2, model_size_bytes: 8}
           - {run_id: c, phase: decode, concurrency: 4, model_size_bytes: 8}
       - input: ref('int_runs')
         rows:
-          - {run_id: a, format: f, hardware_key: cpu, settings: '{"n_gpu_layers": 0, "concurrency": 1}'}
-          - {run_id: b, format: f, hardware_key: cpu, settings: '{"n_gpu_layers": 0, "concurrency": 2}'}
-          - {run_id: c, format: f, hardware_key: cpu, settings: '{"n_gpu_layers": 0, "concurrency": 4}'}
+          - {run_id: a, format: f, hardware_key: cpu, setup_settings: '{"n_gpu_layers": 0, "concurrency": 1}'}
+          - {run_id: b, format: f, hardware_key: cpu, setup_settings: '{"n_gpu_layers": 0, "concurrency": 2}'}
+          - {run_id: c, format: f, hardware_key: cpu, setup_settings: '{"n_gpu_layers": 0, "concurrency": 4}'}
       - input: ref('int_memory_speeds')
         format: sql
         rows: >-

@@ -97,19 +97,18 @@ unit_tests:
     model: mart_changes
     given:
       - input: ref('int_runs')
-        rows:
-          - {run_id: a, series_id: s, series_position: 1, sequence: 1}
-          - {run_id: b, series_id: s, series_position: 2, sequence: 2}
-      - input: ref('int_measures')
+        rows: [{run_id: a}, {run_id: b}]
+      - {input: ref('int_setting_kinds'), rows: []}
+      - input: ref('int_pooled_measures')
         format: csv
         rows: |
-          run_id,metric,higher_is_better,value,repeats,relative_stdev
-          a,rate,true,100,5,0.01
-          b,rate,true,125,5,0.01
-          a,time,false,100,5,0.01
-          b,time,false,125,5,0.01
-          a,once,false,100,1,
-          b,once,false,125,1,
+          run_id,series_position,metric,higher_is_better,value,repeats,relative_stdev
+          a,1,rate,true,100,5,0.01
+          b,2,rate,true,125,5,0.01
+          a,1,time,false,100,5,0.01
+          b,2,time,false,125,5,0.01
+          a,1,once,false,100,1,
+          b,2,once,false,125,1,
     expect:
       rows:
         - {run_id: b, metric: rate, change_pct: 25, verdict: improvement, comparisons: 2}

@@ -1,7 +1,7 @@
 models:
   - name: mart_efficiency_frontier
     description: >-
-      One row per setup within its group, from its latest good run, and whether any other beats it on speed, latency and
+      One row per setup within its group, from its latest good sitting, and whether any other beats it on speed, latency and
       energy together.
     data_tests:
       - unique_grain: {arguments: {columns: [comparison_group, series_id]}}
@@ -95,9 +95,10 @@ unit_tests:
           - {run_id: b, comparison_group: g, speed: 100, tokens_per_s: 100, latency_s: 5, energy_j: 1}
           - {run_id: c, comparison_group: g, speed: 500, tokens_per_s: 500, latency_s: 2, energy_j: 2}
       - input: ref('int_runs')
-        rows: [{run_id: a, price_per_hour: 9}, {run_id: b}, {run_id: c}]
+        rows: [{run_id: a}, {run_id: b}, {run_id: c}]
+      - {input: ref('int_setting_kinds'), rows: []}
     expect:
       rows:
-        - {run_id: a, is_pareto: true, dominated_by_run_id: null, cost_per_million_tokens: 5}
-        - {run_id: b, is_pareto: true, dominated_by_run_id: null, cost_per_million_tokens: null}
-        - {run_id: c, is_pareto: false, dominated_by_run_id: a, cost_per_million_tokens: null}
+        - {run_id: a, is_pareto: true, dominated_by_run_id: null}
+        - {run_id: b, is_pareto: true, dominated_by_run_id: null}
+        - {run_id: c, is_pareto: false, dominated_by_run_id: a}

@@ -34,6 +34,8 @@ unit_tests:
         rows:
           - {run_id: a, ranked_by: gpu_wh_per_1000_queries, gpu_wh_per_1000_queries: 40, total_wh_per_1000_queries: 80}
           - {run_id: b, ranked_by: gpu_j_per_token}
+      - input: ref('int_energy_candidates')
+        rows: [{run_id: a, lead_run_id: a}, {run_id: b, lead_run_id: b}]
       - input: ref('fct_energy')
         rows:
           - {run_id: a, phase: prefill, phase_role: work, corrected_gpu_energy_wh: 1, corrected_total_energy_wh: 4}

@@ -1,7 +1,7 @@
 models:
   - name: mart_energy_ranking
     description: >-
-      One row per setup within its comparison group, from its latest good run. Figures are the sum of the work phases,
+      One row per setup within its comparison group, from its latest good sitting. Figures are the sum of the work phases,
       without lost passes.
     data_tests:
       - unique_grain: {arguments: {columns: [comparison_group, series_id]}}
@@ -100,7 +100,7 @@ unit_tests:
   - name: stars_are_equal_bands_of_the_range_in_energy_score_groups_only
     model: mart_energy_ranking
     given:
-      - input: ref('int_energy_candidates')
+      - input: ref('int_ranked_energy')
         format: csv
         rows: |
           run_id,comparison_group,figure,ranked_by,is_energy_score
@@ -123,8 +123,9 @@ unit_tests:
           - {run_id: g, model_key: x}
           - {run_id: h, model_key: y}
       - {input: ref('int_flags'), format: sql, rows: "select 'a' as run_id, null::varchar as flags"}
-      - {input: ref('int_measures'), rows: []}
-      - {input: ref('int_speeds'), rows: []}
+      - {input: ref('int_pooled_measures'), rows: []}
+      - {input: ref('int_results'), rows: []}
+      - {input: ref('int_setting_kinds'), rows: []}
     expect:
       rows:
         - {run_id: a, group_size: 5, rank: 1, rank_within_model: 1, stars: 5, is_tied: false}

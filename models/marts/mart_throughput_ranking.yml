@@ -1,7 +1,7 @@
 models:
   - name: mart_throughput_ranking
     description: >-
-      One row per setup and work phase within its comparison group, from its latest good run.
+      One row per setup and work phase within its comparison group, from its latest good sitting.
     data_tests:
       - unique_grain: {arguments: {columns: [comparison_group, series_id]}}
     columns:
@@ -106,20 +106,17 @@ unit_tests:
   - name: servers_that_keep_up_come_first_by_latency
     model: mart_throughput_ranking
     given:
-      - input: ref('int_throughput_candidates')
-        rows:
-          - {run_id: a, phase: output, comparison_group: g}
-          - {run_id: b, phase: output, comparison_group: g}
-          - {run_id: c, phase: output, comparison_group: g}
-      - input: ref('int_speeds')
-        rows:
-          - {run_id: a, phase: output, rate: 100, rate_name: tokens_per_s, keeps_up: true, request_latency_s: 4}
-          - {run_id: b, phase: output, rate: 99, rate_name: tokens_per_s, keeps_up: true, request_latency_s: 1}
-          - {run_id: c, phase: output, rate: 60, rate_name: tokens_per_s, keeps_up: false, request_latency_s: 0.5}
+      - input: ref('int_results')
+        format: csv
+        rows: |
+          run_id,phase,comparison_group,rate,rate_name,keeps_up,request_latency_s,flags
+          a,output,g,100,tokens_per_s,true,4,
+          b,output,g,99,tokens_per_s,true,1,latest_run_failed
+          c,output,g,60,tokens_per_s,false,0.5,
       - input: ref('int_runs')
-        rows: [{run_id: a}, {run_id: b, has_later_failure: true}, {run_id: c}]
-      - {input: ref('int_flags'), format: sql, rows: "select 'a' as run_id, null::varchar as flags"}
-      - {input: ref('int_measures'), rows: []}
+        rows: [{run_id: a}, {run_id: b}, {run_id: c}]
+      - {input: ref('int_pooled_measures'), rows: []}
+      - {input: ref('int_setting_kinds'), rows: []}
     expect:
       rows:
         - {run_id: b, rank: 1, ranked_by: request_latency_s, pct_of_best: 100, flags: latest_run_failed}

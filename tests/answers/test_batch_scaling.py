@@ -26,11 +26,11 @@ def sweeps(tmp_path_factory):
         "bandwidth.csv": bandwidth("Fictional C1", 20000.0),
         "other/bandwidth.csv": bandwidth("G1", 30000.0),
         "stopped/bandwidth/output.csv": bandwidth("Fictional C2", 70000.0, largest=2**20),
-        "stopped/models/2-11-512-logged/a.yml": llama_log(batch=2),
-        "stopped/models/8-11-512-logged/b.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8),
+        "stopped/models/2-11-512-logged/log.yml": llama_log(batch=2),
+        "stopped/models/8-11-512-logged/log.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8),
         "sweep/bandwidth/output.csv": bandwidth("Fictional C3", 10000.0),
-        "sweep/models/2-11-512-beside/a.yml": llama_log(batch=2, model="beside"),
-        "sweep/models/8-11-512-beside/b.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8, model="beside"),
+        "sweep/models/2-11-512-beside/log.yml": llama_log(batch=2, model="beside"),
+        "sweep/models/8-11-512-beside/log.yml": llama_log("2026_03_02-11_00_00.000000001", batch=8, model="beside"),
         "serve.json": "".join(
             serve_result(rate=rate, duration=duration, max_concurrency=concurrency)
             for rate, concurrency, duration in [

@@ -4,10 +4,10 @@ unit_tests:
     given:
       - input: ref('int_runs')
         rows:
-          - {run_id: a, series_id: s, series_position: 1, status: ok, format: f}
-          - {run_id: b, series_id: s, series_position: 2, status: ok, format: f}
-          - {run_id: c, series_id: s, series_position: 3, status: ok, format: f}
-          - {run_id: d, series_id: s, series_position: 4, status: failed, format: f}
+          - {run_id: a, series_id: s, sitting_id: a, series_position: 1, status: ok, format: f}
+          - {run_id: b, series_id: s, sitting_id: b, series_position: 2, status: ok, format: f}
+          - {run_id: c, series_id: s, sitting_id: c, series_position: 3, status: ok, format: f}
+          - {run_id: d, series_id: s, sitting_id: d, series_position: 4, status: failed, format: f}
           - {run_id: e, series_id: t, series_position: 1, status: ok, format: speed_only}
           - {run_id: w, series_id: u, series_position: 1, status: ok, format: speed_only}
       - {input: ref('int_energy'), rows: [{run_id: a}, {run_id: w, power_run_id: log}]}

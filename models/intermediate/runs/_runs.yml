@@ -18,20 +18,27 @@ unit_tests:
         - {record_id: b, label_key: hardware, label_value: outer}
         - {record_id: b, label_key: team, label_value: ours}
 
-  - name: a_series_is_in_order_of_time_and_a_bare_failure_joins_the_newest_run_beside_it
+  - name: a_series_is_in_order_of_time_and_an_excluded_run_is_never_its_latest
     model: int_run_series
     given:
-      - input: ref('int_run_setups')
+      - input: ref('int_run_descriptions')
         format: csv
         rows: |
-          run_id,setup,format,place,status,settings,started_at,ordered_at
-          late,s,f,here,ok,{},2026-03-02,2026-03-02
-          early,s,f,here,ok,{},2026-03-01,2026-03-01
-          crash,t,f,here,failed,{},2026-03-03,2026-03-03
-          other,u,f,there,failed,{},2026-03-03,2026-03-03
+          run_id,status,ordered_at,excluded_reason
+          late,ok,2026-03-02,
+          early,ok,2026-03-01,
+          crash,failed,2026-03-03,
+          warm,ok,2026-03-04,a warm-up
+      - input: ref('int_run_setups')
+        rows:
+          - {run_id: late, setup_id: s}
+          - {run_id: early, setup_id: s}
+          - {run_id: crash, setup_id: t}
+          - {run_id: warm, setup_id: s}
+      - {input: ref('int_setup_joins'), rows: [{run_id: crash, series_id: s}]}
     expect:
       rows:
         - {run_id: early, series_id: s, series_position: 1, is_latest: false, has_later_failure: true}
         - {run_id: late, series_id: s, series_position: 2, is_latest: false, has_later_failure: true}
         - {run_id: crash, series_id: s, series_position: 3, is_latest: true, has_later_failure: false}
-        - {run_id: other, series_id: u, series_position: 1, is_latest: true, has_later_failure: false}
+        - {run_id: warm, series_id: s, series_position: 4, is_latest: false, has_later_failure: false}

@@ -1,4 +1,4 @@
--- One row per format and wording of a path: its variant, and the part of that which not all runs of the format share.
+-- One row per format and wording of a path: its variant, and that less the start and end that all its runs share.
 {% set number = "'\\d+(?:\\.\\d+)?'" %}
 with wordings as (
     select distinct
@@ -105,14 +105,22 @@ shared as (
         list(word) as words
     from (select format, word from words group by format, word having count(*) = any_value(variants))
     group by format
+),
+
+marked as (
+    select
+        variants.*,
+        [
+            position for position in range(1, len(variants.parts) + 1)
+            if {{ bare_word('variants.parts[position]') }} not in coalesce(shared.words, [])
+        ] as telling
+    from variants
+    left join shared on variants.format = shared.format
 )
 
 select
-    variants.format,
-    variants.path_words,
-    variants.whole_variant,
-    nullif({{ bare_word("array_to_string(
-        [part for part in variants.parts if " ~ bare_word('part') ~ " not in coalesce(shared.words, [])], ''
-    )") }}, '') as short_variant
-from variants
-left join shared on variants.format = shared.format
+    format,
+    path_words,
+    whole_variant,
+    {{ bare_word("array_to_string(list_slice(parts, telling[1], telling[-1]), '')") }} as short_variant
+from marked
