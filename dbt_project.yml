@@ -26,3 +26,5 @@ seeds:
     +schema: internal
     settings:
       +column_types: {format: varchar, setting: varchar, role: varchar, default_value: varchar, stands_for: varchar}
+    catalogue:
+      +column_types: {family: varchar, versions: varchar, named_without_size: varchar, architectures: varchar}

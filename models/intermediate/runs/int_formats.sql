@@ -5,6 +5,7 @@
 --   is_filed_by_scope: its runs lie in a folder for each scope, and the scope gives their input.
 --   id_covers_figures: two dated runs with one id have the same figures, however their rows differ.
 --   times_whole_iterations: the time of each stage is that of a whole iteration.
+--   measures_the_host: it runs no model and uses no accelerator, whatever its path says.
 {{ union_of(
     'formats',
     [
@@ -12,11 +13,12 @@
         ref('stg_codecarbon__formats'),
         ref('stg_experiment_scopes__formats'),
         ref('stg_llama_cpp__formats'),
+        ref('stg_memory_bandwidth__formats'),
         ref('stg_optimum__formats'),
     ],
     {
         'format': 'varchar', 'tool': 'varchar',
         'is_observer': 'boolean', 'includes_trackers': 'boolean', 'is_filed_by_scope': 'boolean',
-        'id_covers_figures': 'boolean', 'times_whole_iterations': 'boolean',
+        'id_covers_figures': 'boolean', 'times_whole_iterations': 'boolean', 'measures_the_host': 'boolean',
     },
 ) }}

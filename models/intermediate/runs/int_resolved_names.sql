@@ -1,11 +1,94 @@
+-- For each run, the catalogue's names of its device and its model. Where its file gives none, its path may.
 {{ config(meta={'by_run': true}) }}
+with parts as (
+    select * from {{ ref('int_path_parts') }}
+),
+
+devices as (
+    select * from {{ ref('int_device_names') }}
+),
+
+models as (
+    select * from {{ ref('int_model_names') }}
+),
+
+path_devices as (
+    select
+        parts.named_path,
+        unnest(arg_max(devices, parts.depth))
+    from parts
+    inner join devices on parts.part = devices.written and devices.is_path
+    where not regexp_matches(parts.named_path, '(?i)(?:^|[^a-z0-9])cpu(?:only)?(?:$|[^a-z0-9])')
+    group by parts.named_path
+),
+
+path_models as (
+    select
+        parts.named_path,
+        unnest(arg_max(found, parts.depth))
+    from parts
+    inner join {{ ref('int_models_in_paths') }} as found on parts.part = found.part
+    group by parts.named_path
+),
+
+with_models as (
+    select
+        clues.*,
+        written.base_model,
+        written.quantization,
+        coalesce(setting.quantization, if(described.architecture is null, null, described.quantization))
+            as stated_quantization,
+        in_path.base_model as path_model,
+        in_path.quantization as path_quantization,
+        path_models.mention,
+        -- The path must not contradict the architecture. Its size is only a guess from the number of layers.
+        clues.may_lack_model and written.base_model is null and in_path.base_model is not null
+        and coalesce(in_path.billions / written.billions between 0.5 and 2, true)
+        and coalesce(list_bool_or(list_transform(
+            string_split(path_models.architectures, ' '), lambda own: starts_with(written.architecture, own)
+        )), true) as is_from_path
+    from {{ ref('int_name_clues') }} as clues
+    left join models as written on clues.model = written.written and not written.is_path
+    left join models as described on clues.model_type = described.written and not described.is_path
+    left join models as setting on clues.quantization_setting = setting.written and not setting.is_path
+    left join path_models on clues.named_path = path_models.named_path
+    left join models as in_path on path_models.spelled = in_path.written and in_path.is_path
+),
+
+with_devices as (
+    select
+        runs.*,
+        in_file,
+        path_devices,
+        path_devices.device_family is not null and in_file.written is null and runs.lacks_accelerator
+        and case
+            when regexp_matches(runs.hardware, '(?i)amd|radeon|gfx|rocm')
+                then regexp_matches(path_devices.device_family, '^(?:radeon|rx|mi)')
+            else true
+        end as is_device_from_path
+    from with_models as runs
+    left join devices as in_file on runs.hardware = in_file.written and not in_file.is_path
+    left join path_devices on runs.named_path = path_devices.named_path
+)
+
 select
     record_id,
-    null::varchar as device_id,
-    null::varchar as device_family,
-    null::integer as device_count,
-    null::varchar as device_in_path,
-    null::varchar as base_model,
-    null::varchar as quantization,
-    null::varchar as model_in_path
-from {{ ref('int_names') }}
+    if(is_device_from_path, path_devices.device_id, in_file.device_id) as device_id,
+    if(is_device_from_path, path_devices.device_family, in_file.device_family) as device_family,
+    if(is_device_from_path, path_devices.device_count, in_file.device_count) as device_count,
+    if(is_device_from_path, path_devices.mention, null) as device_in_path,
+    if(is_from_path, path_model, base_model) as base_model,
+    coalesce(
+        -- A file of type UD-Q4_K_XL describes itself as the plain type with as many bits.
+        case
+            when is_from_path and regexp_matches(path_quantization, '^ud-|_x*l$')
+                and regexp_extract(path_quantization, '\d') = regexp_extract(coalesce(quantization, stated_quantization), '\d')
+                then path_quantization
+        end,
+        quantization,
+        stated_quantization,
+        if(is_from_path, path_quantization, null),
+        quantization_setting
+    ) as quantization,
+    if(is_from_path, mention, null) as model_in_path
+from with_devices

@@ -6,6 +6,7 @@ with findings as (
         [
             ref('int_aceso__findings'),
             ref('int_energy_findings'),
+            ref('int_name_findings'),
             ref('int_power_findings'),
             ref('int_request_findings'),
             ref('int_run_findings'),

@@ -1,0 +1,140 @@
+-- The device that each hardware text names, and each part of a path. A part that names two has a row of NULLs.
+{{ config(materialized='ephemeral') }}
+{% set cpu = '(?:w/|with) (?:amd )?radeon[^,+]*|(?:ryzen|xeon|core|optiplex|precision|latitude) +(?:\\w +|pro +)*'
+    ~ '(?:m\\d|\\d{4}\\w*)|(?:amd|apple|cortex) a\\d\\d?\\b|\\w+\\.\\d*x?large' %}
+with texts as (
+    select distinct
+        hardware as written,
+        false as is_path
+    from {{ ref('int_name_clues') }}
+    union all
+    select distinct
+        part as written,
+        true as is_path
+    from {{ ref('int_path_parts') }}
+    where may_name_device
+),
+
+plain as (
+    select
+        *,
+        if(
+            is_path,
+            regexp_replace(replace(replace(lower(written), '_', ' '), '-', ' '), '(?: [0-9a-f]{4}){3} [0-9a-f]{12}', '/', 'g'),
+            regexp_replace(
+                translate(regexp_replace(lower(written), '\((?:r|tm)\)|[®™]', ' ', 'g'), '_-×', '  x'), '{{ cpu }}', '/', 'g'
+            )
+        ) as spaced
+    from texts
+),
+
+-- Tools list several devices with a plus or a comma.
+sides as (
+    select
+        written,
+        is_path,
+        unnest(if(is_path, [spaced], string_split(replace(spaced, '), ', ') + '), ' + '))) as side
+    from plain
+),
+
+found as (
+    select
+        *,
+        unnest(regexp_extract_all(side, '{{ device_mention() }}')) as mention
+    from sides
+),
+
+pieces as (
+    select
+        mention,
+        unnest(regexp_extract(
+            mention, '^{{ device_mention(with_groups=true) }}', ['count_before', 'maker', 'product', 'details', 'count_after']
+        ))
+    from (select distinct mention from found)
+),
+
+products as (
+    select
+        *,
+        {{ family_of('product') }} as stem,
+        try_cast(coalesce(nullif(count_before, ''), count_after) as integer) as device_count,
+        nullif(regexp_extract(details, '(\d+) *g', 1), '') || 'gb' as memory,
+        coalesce(
+            nullif(replace(regexp_extract(details, 'sxm|pci|nvl'), 'pci', 'pcie'), ''),
+            -- These are the driver's names for the SXM boards.
+            case
+                when stem = 'h100' and regexp_matches(details, '80 *gb *hbm3') then 'sxm'
+                when stem in ('h200', 'h800') and ends_with(trim(maker), 'nvidia') then 'sxm'
+            end
+        ) as bus
+    from pieces
+),
+
+devices as (
+    select
+        mention,
+        device_count,
+        case
+            when regexp_matches(stem, '^jetson.*orin') then 'jetson-orin'
+            when regexp_matches(stem, '^(?:rtx|gtx|quadro|t\d{3})') and stem != 'rtx-pro-6000'
+                and regexp_matches(details, 'laptop|mobile|max *q') then stem || '-laptop'
+            else stem
+        end as device_family,
+        case
+            when stem in ('h100', 'h200', 'h800') then stem || '-' || bus
+            when stem in ('a100', 'v100', 'p100') then stem || '-' || nullif(bus, 'nvl') || '-' || memory
+            when stem = 'gh200' then if(memory in ('96gb', '144gb'), stem || '-' || memory, null)
+            when stem = 'rtx-pro-6000' and regexp_matches(mention, 'max *q') then stem || '-max-q'
+            when stem = 'rtx-pro-6000' then stem || '-' || nullif(regexp_extract(mention, 'server|workstation'), '')
+            when device_family = 'jetson-orin' then nullif(stem, 'jetson-orin')
+            else device_family
+        end as device_id,
+        -- Alone, such a word may as well be a counter, a length or a machine's name.
+        regexp_full_match(product, '[a-z]\d\d?|[bp]100|\d{4}|titan|orin|(?:gt|mx|mi|rx|p10\d) +\d+')
+        and maker = '' and coalesce(device_count, 99) > 16 and not regexp_matches(details, 'gb|sxm|pci|laptop') as is_bare
+    from products
+),
+
+mentions as (
+    select
+        found.*,
+        devices.* exclude (mention)
+    from found
+    inner join devices on found.mention = devices.mention
+    where not devices.is_bare or (
+        not found.is_path
+        and (not regexp_matches(found.mention, '^(?:m\d\b|titan)') or regexp_matches(found.side, '^(?:m\d|titan)\b|mac|metal|mlx'))
+    )
+),
+
+unnamed_devices as (
+    select distinct written
+    from sides
+    anti join mentions using (written, is_path, side)
+    where not is_path and regexp_matches(side, 'graphics|radeon|geforce|nvidia|rpc|llvmpipe|gfx')
+        and not regexp_matches(side, 'cpu|grace|driver')
+),
+
+agreed as (
+    select
+        written,
+        is_path,
+        min(device_family) = max(device_family) and min(device_id) is not distinct from max(device_id) as is_one,
+        min(device_id) as device_id,
+        min(device_family) as device_family,
+        if(min(side) = max(side) and min(device_count) = max(device_count), nullif(min(device_count), 0), null)
+            as device_count,
+        arg_max(mention, length(mention)) as mention
+    from mentions
+    where is_path or written not in (from unnamed_devices)
+    group by written, is_path
+)
+
+select
+    written,
+    is_path,
+    {%- for name in ['device_id', 'device_family', 'device_count'] %}
+    if(is_one, {{ name }}, null) as {{ name }},
+    {%- endfor %}
+    if(is_one, substr(written, strpos(translate(lower(written), '_-', '  '), mention), length(mention)), null) as mention
+from agreed

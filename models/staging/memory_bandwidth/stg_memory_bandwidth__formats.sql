@@ -1,0 +1,4 @@
+{{ config(materialized='ephemeral') }}
+select
+    'bandwidth' as format,
+    true as measures_the_host
