@@ -54,23 +54,3 @@
         {%- endfilter -%}
     {%- endcall -%}
 {%- endmacro %}
-
-{% macro family_of(product) -%}
-    {%- call(rules) device_rules() -%}
-    regexp_replace(trim(case
-        {%- for pattern, family in rules %}
-        {%- set whole = '^(?:' ~ pattern | replace(' ', ' *') ~ ')$' %}
-        when regexp_matches({{ product }}, '{{ whole }}') then regexp_replace({{ product }}, '{{ whole }}', '{{ family }}')
-        {%- endfor %}
-    end), ' +', '-', 'g')
-    {%- endcall -%}
-{%- endmacro %}
-
-{# The text says at most that some GPU was used, or of which architecture. #}
-{% macro names_no_device(hardware) -%}
-    ({{ hardware }} is null or regexp_full_match(
-        {{ hardware }},
-        '(?i)(?:\d+ ?x|amd|ati|radeon|radv|nvidia|intel|graphics|gpu|device|gfx\w+|sm_?\d+|n/a|unknown|none'
-        || '|(?:cuda|rocm|vulkan|sycl|metal|mtl|mps|xpu):?\d*|\([^()]*\)|[ _-])*'
-    ))
-{%- endmacro %}

@@ -12,23 +12,21 @@ models as (
     select * from {{ ref('int_model_names') }}
 ),
 
-path_devices as (
-    select
-        parts.named_path,
-        unnest(arg_max(devices, parts.depth))
-    from parts
-    inner join devices on parts.part = devices.written and devices.is_path
-    where not regexp_matches(parts.named_path, '(?i)(?:^|[^a-z0-9])cpu(?:only)?(?:$|[^a-z0-9])')
-    group by parts.named_path
+found_models as (
+    select * from {{ ref('int_models_in_paths') }}
 ),
 
-path_models as (
+-- The deepest part that names a thing decides.
+deepest as (
     select
-        parts.named_path,
-        unnest(arg_max(found, parts.depth))
+        parts.path,
+        arg_max(devices.written, parts.depth) filter (where parts.may_name_device) as device_part,
+        arg_max(found_models.part, parts.depth) as model_part
     from parts
-    inner join {{ ref('int_models_in_paths') }} as found on parts.part = found.part
-    group by parts.named_path
+    left join devices on parts.part = devices.written and devices.is_path
+    left join found_models on parts.part = found_models.part
+    where devices.written is not null or found_models.part is not null
+    group by parts.path
 ),
 
 with_models as (
@@ -41,6 +39,7 @@ with_models as (
         in_path.base_model as path_model,
         in_path.quantization as path_quantization,
         path_models.mention,
+        deepest.device_part,
         -- The path must not contradict the architecture. Its size is only a guess from the number of layers.
         clues.may_lack_model and written.base_model is null and in_path.base_model is not null
         and coalesce(in_path.billions / written.billions between 0.5 and 2, true)
@@ -51,7 +50,8 @@ with_models as (
     left join models as written on clues.model = written.written and not written.is_path
     left join models as described on clues.model_type = described.written and not described.is_path
     left join models as setting on clues.quantization_setting = setting.written and not setting.is_path
-    left join path_models on clues.named_path = path_models.named_path
+    left join deepest on clues.path = deepest.path
+    left join found_models as path_models on deepest.model_part = path_models.part
     left join models as in_path on path_models.spelled = in_path.written and in_path.is_path
 ),
 
@@ -68,7 +68,7 @@ with_devices as (
         end as is_device_from_path
     from with_models as runs
     left join devices as in_file on runs.hardware = in_file.written and not in_file.is_path
-    left join path_devices on runs.named_path = path_devices.named_path
+    left join devices as path_devices on runs.device_part = path_devices.written and path_devices.is_path
 )
 
 select

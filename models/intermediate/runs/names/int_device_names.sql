@@ -20,7 +20,7 @@ plain as (
         *,
         if(
             is_path,
-            regexp_replace(replace(replace(lower(written), '_', ' '), '-', ' '), '(?: [0-9a-f]{4}){3} [0-9a-f]{12}', '/', 'g'),
+            replace(replace(lower(written), '_', ' '), '-', ' '),
             regexp_replace(
                 translate(regexp_replace(lower(written), '\((?:r|tm)\)|[®™]', ' ', 'g'), '_-×', '  x'), '{{ cpu }}', '/', 'g'
             )
@@ -28,12 +28,12 @@ plain as (
     from texts
 ),
 
--- Tools list several devices with a plus or a comma.
+-- Readers list several devices with a plus.
 sides as (
     select
         written,
         is_path,
-        unnest(if(is_path, [spaced], string_split(replace(spaced, '), ', ') + '), ' + '))) as side
+        unnest(string_split(spaced, ' + ')) as side
     from plain
 ),
 
@@ -53,10 +53,27 @@ pieces as (
     from (select distinct mention from found)
 ),
 
+rules (position, pattern, family) as (
+    {%- call(rules) device_rules() %}
+    values
+    {%- for pattern, family in rules %}
+    ({{ loop.index }}, '^(?:{{ pattern | replace(" ", " *") }})$', '{{ family }}'){{ ',' if not loop.last }}
+    {%- endfor %}
+    {%- endcall %}
+),
+
+stems as (
+    select
+        product,
+        regexp_replace(trim(arg_min(regexp_replace(product, pattern, family), position)), ' +', '-', 'g') as stem
+    from (select distinct product from pieces)
+    inner join rules on regexp_matches(product, pattern)
+    group by product
+),
+
 products as (
     select
         *,
-        {{ family_of('product') }} as stem,
         try_cast(coalesce(nullif(count_before, ''), count_after) as integer) as device_count,
         nullif(regexp_extract(details, '(\d+) *g', 1), '') || 'gb' as memory,
         coalesce(
@@ -68,6 +85,7 @@ products as (
             end
         ) as bus
     from pieces
+    inner join stems using (product)
 ),
 
 devices as (
@@ -75,7 +93,7 @@ devices as (
         mention,
         device_count,
         case
-            when regexp_matches(stem, '^jetson.*orin') then 'jetson-orin'
+            when contains(stem, 'orin') then 'jetson-orin'
             when regexp_matches(stem, '^(?:rtx|gtx|quadro|t\d{3})') and stem != 'rtx-pro-6000'
                 and regexp_matches(details, 'laptop|mobile|max *q') then stem || '-laptop'
             else stem
@@ -86,7 +104,7 @@ devices as (
             when stem = 'gh200' then if(memory in ('96gb', '144gb'), stem || '-' || memory, null)
             when stem = 'rtx-pro-6000' and regexp_matches(mention, 'max *q') then stem || '-max-q'
             when stem = 'rtx-pro-6000' then stem || '-' || nullif(regexp_extract(mention, 'server|workstation'), '')
-            when device_family = 'jetson-orin' then nullif(stem, 'jetson-orin')
+            when contains(stem, 'orin') then nullif(stem, 'jetson-orin')
             else device_family
         end as device_id,
         -- Alone, such a word may as well be a counter, a length or a machine's name.
@@ -136,5 +154,5 @@ select
     {%- for name in ['device_id', 'device_family', 'device_count'] %}
     if(is_one, {{ name }}, null) as {{ name }},
     {%- endfor %}
-    if(is_one, substr(written, strpos(translate(lower(written), '_-', '  '), mention), length(mention)), null) as mention
+    if(is_one, substr(written, strpos(replace(replace(lower(written), '_', ' '), '-', ' '), mention), length(mention)), null) as mention
 from agreed

@@ -63,28 +63,38 @@ unpacked as (
         regexp_replace(
             regexp_replace(name, '\.(?:bin|safetensors|llamafile)$', ''),
             '(?:[-._]{{ packaging_word() }})+($|[-._])|^{{ packaging_word() }}(?:[-._]{{ packaging_word() }})*$', '\1', 'g'
-        ) as bare,
+        ) as bare
+    from untagged
+),
+
+ownerless as (
+    select
+        *,
         case
             when is_path then replace(regexp_replace(bare, '(\d)_(\d(?:\D|$))', '\1.\2', 'g'), '_', '-')
             when regexp_matches(bare, '^[a-z-]+_(?:[bv]\d|(?:tiny|small|base|large)(?:$|[^a-z]))') then bare
             else regexp_replace(bare, '^[a-z-]+_([a-z])', '\1')
-        end as ownerless,
-        regexp_replace(
-            regexp_replace(regexp_replace(ownerless, '(\d)_(\d)', '\1.\2', 'g'), '(\d)_(\d)', '\1.\2', 'g'),
+        end as own_name
+    from unpacked
+),
+
+versioned as (
+    select
+        *,
+        ltrim(regexp_replace(
+            regexp_replace(regexp_replace(own_name, '(\d)_(\d)', '\1.\2', 'g'), '(\d)_(\d)', '\1.\2', 'g'),
             '^(?:meta-|nvidia-)?(?:(llama|gemma|phi)[-_]?v?(\d))?', '\1-\2'
-        ) as versioned
-    from untagged
+        ), '-') as plain_name
+    from ownerless
 )
 
 select
     written,
     is_path,
     nullif(lower(description.architecture), '') as architecture,
-    case
-        when architecture is null and ltrim(versioned, '-') not in ('', 'model', 'ggml-model') then ltrim(versioned, '-')
-    end as base_model,
+    if(architecture is null and plain_name not in ('', 'model', 'ggml-model'), plain_name, null) as base_model,
     if(architecture is not null and name = 'f32', 'fp32', {{ quantization_in('name') }}) as quantization,
     try_cast(
         regexp_extract(coalesce(base_model, lower(description.size)), '(?:^|-)(\d+(?:\.\d+)?)b(?:$|[-.])', 1) as double
     ) as billions
-from unpacked
+from versioned

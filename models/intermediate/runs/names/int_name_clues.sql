@@ -1,5 +1,12 @@
 -- For each run, all that can tell its model and its device.
 {{ config(materialized='ephemeral') }}
+{#- What says at most that some GPU was used, or of which architecture. #}
+{%- set no_device = '\\d+ ?x|amd|ati|radeon|radv|nvidia|intel|graphics|gpu|device|gfx\\w+|sm_?\\d+|n/a|unknown|none'
+    ~ '|(?:cuda|rocm|vulkan|sycl|metal|mtl|mps|xpu):?\\d*|\\([^()]*\\)|[ _-]' %}
+{%- set on_cpu = '[".](?:(?:device|backend)s?": ?"(?i:cpu|blas)"|devices": ?"none"|n_gpu_layers": ?"?0"?[,}])' %}
+{#- Ids, times and counters name nothing, and without them a sweep's many paths are few. #}
+{%- set counter = '(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8,}|\\d{6,}|[1-9]\\d{4}|20\\d\\d(?:[-_T:.]\\d\\d){2,}'
+    ~ '|(?:run|rep|seed|trial|job|out)[-_]?\\d+' %}
 with runs as (
     select
         entries.record_id,
@@ -20,29 +27,37 @@ quantization_settings as (
 
 quantization_keys as (
     select
-        formats.format,
-        list('/' || own.setting order by own.format desc, own.setting) as pointers
-    from (select distinct format from runs) as formats
-    inner join quantization_settings as own on own.format in (formats.format, '')
-    group by formats.format
+        format,
+        list('/' || setting order by setting) as pointers
+    from quantization_settings
+    group by format
+),
+
+clues as (
+    select
+        runs.record_id,
+        names.model,
+        names.hardware,
+        if(formats.measures_the_host, null, runs.named_path) as named_path,
+        if(contains(runs.settings, '"model_type"'), runs.settings ->> 'model_type', null) as model_type,
+        list_filter(
+            list_transform(list_concat(own.pointers, common.pointers), lambda pointer: lower(runs.settings ->> pointer)),
+            lambda stated: stated not in ('', 'none', 'null', 'auto', 'false', 'true', '0', '1')
+        )[1] as quantization_setting,
+        -- Only a quick sieve, so that most paths are never searched.
+        coalesce(regexp_matches(lower(names.model), ' |model|:latest|^{{ packaging_word() }}'), true) as may_lack_model,
+        case
+            when not regexp_full_match(lower(names.hardware), '(?:{{ no_device }})*') then false
+            else not coalesce(regexp_matches(runs.settings, '{{ on_cpu }}'), false)
+        end as lacks_accelerator
+    from runs
+    left join {{ ref('int_names') }} as names on runs.record_id = names.record_id
+    left join {{ ref('int_formats') }} as formats on runs.format = formats.format
+    left join quantization_keys as own on runs.format = own.format
+    left join quantization_keys as common on common.format = ''
 )
 
 select
-    runs.record_id,
-    names.model,
-    names.hardware,
-    if(formats.measures_the_host, null, runs.named_path) as named_path,
-    if(contains(runs.settings, '"model_type"'), runs.settings ->> 'model_type', null) as model_type,
-    list_filter(
-        list_transform(quantization_keys.pointers, lambda pointer: lower(runs.settings ->> pointer)),
-        lambda stated: stated not in ('', 'none', 'null', 'auto', 'false', 'true', '0', '1')
-    )[1] as quantization_setting,
-    -- Only a quick sieve, so that most paths are never searched.
-    coalesce(regexp_matches(lower(names.model), ' |model|:latest|^{{ packaging_word() }}'), true) as may_lack_model,
-    {{ names_no_device('names.hardware') }} and not coalesce(regexp_matches(
-        runs.settings, '[".](?:(?:device|backend)s?": ?"(?i:cpu|blas)"|devices": ?"none"|n_gpu_layers": ?"?0"?[,}])'
-    ), false) as lacks_accelerator
-from runs
-left join {{ ref('int_names') }} as names on runs.record_id = names.record_id
-left join {{ ref('int_formats') }} as formats on runs.format = formats.format
-left join quantization_keys on runs.format = quantization_keys.format
+    * exclude (named_path),
+    case when may_lack_model or lacks_accelerator then regexp_replace(named_path, '{{ counter }}', 'zz', 'g') end as path
+from clues

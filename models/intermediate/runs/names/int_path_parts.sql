@@ -2,16 +2,17 @@
 {{ config(materialized='ephemeral') }}
 with paths as (
     select
-        named_path,
+        path,
+        string_split(path, '/') as parts,
         bool_or(may_lack_model) as may_name_model,
-        bool_or(lacks_accelerator) as may_name_device
+        bool_or(lacks_accelerator)
+        and not regexp_matches(lower(path), '(?:^|[^a-z0-9])cpu(?:only)?(?:$|[^a-z0-9])') as may_name_device
     from {{ ref('int_name_clues') }}
-    group by named_path
+    group by path
 )
 
 select
-    *,
-    unnest(string_split(named_path, '/')) as part,
-    unnest(range(len(string_split(named_path, '/')))) as depth
+    * exclude (parts),
+    unnest(parts) as part,
+    unnest(range(len(parts))) as depth
 from paths
-where may_name_model or may_name_device
