@@ -1,16 +1,15 @@
 {# The products, as (pattern, family); the first that fits wins. Text is matched in lower case, with `_` and `-` as
    spaces, and a space in a pattern stands for any number of them. #}
 {% macro device_rules() -%}
-    {%- set geforce = '( ti)?( super)?( d)?' -%}
     {%- set rules = [
         ('(?:rtx )?pro 6000(?: blackwell)?(?: max q)?(?: server| workstation)?', 'rtx pro 6000'),
         ('rtx pro (\\d{3,4})(?: blackwell)?( sff)?', 'rtx pro \\1 \\2'),
         ('(?:rtx )?(\\d{3,4})( sff)? ada', 'rtx \\1 \\2 ada'),
-        ('rtx a(\\d{3,4})|a([1-6][05]00)', 'rtx a\\1\\2'),
+        ('rtx a(\\d{3,4})|a([1-6][05]00)|nvidia a([45]00)', 'rtx a\\1\\2\\3'),
         ('quadro rtx (\\d000)|rtx (8000)', 'quadro rtx \\1\\2'),
         ('quadro (g?[kmptv]\\d{3,4}m?)', 'quadro \\1'),
-        ('(?:rtx )?([2-5]0[5-9]0)' ~ geforce, 'rtx \\1 \\2 \\3 \\4'),
-        ('rtx ([6-9]0[5-9]0)' ~ geforce, 'rtx \\1 \\2 \\3 \\4'),
+        ('(?:rtx )?([45]090) d', 'rtx \\1 d'),
+        ('(?:rtx (\\d0[5-9]0)|([2-5]0[5-9]0))( ti)?( super)?', 'rtx \\1\\2 \\3 \\4'),
         ('(gtx )?titan( xp| x| v| rtx| black| z)?', '\\1 titan \\2'),
         ('(gtx?) (\\d{3,4}m?)( ti)?( super)?', '\\1 \\2 \\3 \\4'),
         ('(10[5-8]0|16[56]0)( ti| super)', 'gtx \\1 \\2'),
@@ -33,6 +32,7 @@
         ('(?:arc|intel)(?: graphics)? ([ab][3-7]\\d0m?)|arc(?: graphics)? (1[34]0[tv])', 'arc \\1\\2'),
         ('(?:data center )?gpu (max|flex) (1\\d{2,3})', '\\1 \\2'),
         ('(gaudi) ([23])|(tpu) (v\\d[ep]?)', '\\1\\3 \\2\\4'),
+        ('(adreno) (\\d{3})|(mali) (g\\d{2,3})', '\\1\\3 \\2\\4'),
         ('(m[1-9])( pro| max| ultra)?', '\\1 \\2'),
     ] -%}
     {{ caller(rules) }}
@@ -46,7 +46,7 @@
     {%- set open = '(' if with_groups else '(?:' -%}
     {%- call(rules) device_rules() -%}
         {%- filter replace(' ', ' *') -%}
-            \b(?:{{ open }}\d{1,4}) x )?{{ open }}(?:(?:{{ maker }}) )*?){{ open }}
+            \b(?:{{ open }}\d{1,3}) x )?{{ open }}(?:(?:{{ maker }}) )*?){{ open }}
             {%- for pattern, _ in rules -%}
                 {{ pattern | replace('(', '(?:') | replace('(?:?:', '(?:') }}{{ '|' if not loop.last }}
             {%- endfor -%}

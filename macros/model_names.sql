@@ -26,24 +26,24 @@
 
 {# A size in parameters: 8b, 0.6b, 8x7b, 125m, e4b, or a13b for the active ones. #}
 {% macro model_size() -%}
-    (?:(?:\dx|[ae])?\d{1,4}(?:[._]\d\d?)?b|\d{2,3}m)
+    (?:(?:\dx|[ae])?\d{1,4}(?:\.\d\d?)?b|\d_\d\d?b|\d{2,3}m)
 {%- endmacro %}
 
 {# From its family on, as much of a text as can belong to a model's name, and the character after it. #}
 {% macro model_name_pattern() -%}
-    {%- set word = [
-        'instruct|inst|chat|it|pt|base|thinking|reasoning|code|coder|math|vl|vision|omni|audio|embed|embedding|reranker',
-        'guard|distill|qat|reap|preview|exp|terminus|speciale|next|moe|oss|neox?|nemo|linear|dev|schnell|diffusion',
-        'tiny|nano|micro|mini|small|medium|large|x?xl|lite|air|flash|turbo|plus|pro|super|ultra|scout|maverick',
-        'uncased|cased|multilingual|abliterated|uncensored|heretic|sft|dpo|quantized|bnb|w\\da\\d\\d?|llm1|t5|r|h',
-        '(?:llama|qwen|mistral|mixtral|nemotron|hermes|(?:un)?phi)(?:\\d(?:\\.\\d)?)?',
-    ] | join('|') -%}
-    {%- set gap, version = '[-_. ]', '[vrkm]?\\d(?:\\.\\d)?[nv]?' -%}
-    {%- set after = gap ~ '(?:' ~ word ~ '|' ~ packaging_word() ~ '|v\\d(?:[._]\\d)?)|-2[3-9](?:0[1-9]|1[0-2])' -%}
-    {%- set month_and_day = '-0[1-9][0-3]\\d' -%}
-    {%- set sized = '(?:' ~ gap ~ '?' ~ version ~ ')?(?:' ~ gap ~ '(?:' ~ word ~ '|' ~ version ~ ')|' ~ month_and_day ~ ')*'
-        ~ gap ~ '?' ~ model_size() ~ '(?:' ~ after ~ '|' ~ gap ~ '(?:a\\d\\d?(?:\\.\\d)?b|16e|128e)|-1m)*' -%}
+    {%- set gap, version, month_and_day = '[-_. ]', '[vrkm]?\\d(?:\\.\\d)?[nv]?', '-0[1-9][0-3]\\d' -%}
+    {%- set kind = 'base|code|coder|math|vl|vision|omni|audio|embed|embedding|reranker|guard|distill|exp|terminus'
+        ~ '|speciale|next|moe|oss|neox?|nemo|linear|dev|schnell|diffusion|tiny|nano|micro|mini|small|medium|large|x?xl'
+        ~ '|lite|air|flash|turbo|plus|pro|super|ultra|scout|maverick|uncased|cased|multilingual|llm1|t5|r|h' -%}
+    {%- set parent = '(?:llama|qwen|mistral|mixtral|nemotron|hermes|(?:un)?phi)(?:\\d(?:\\.\\d)?)?' -%}
+    {#- After an underscore, `chat`, `base` or `v2` more likely tell of the run. -#}
+    {%- set ending = gap ~ '(?:instruct|inst|it|thinking|qat|reap|abliterated|uncensored|heretic|quantized|bnb'
+        ~ '|w\\da\\d\\d?|' ~ packaging_word() ~ ')|-(?:chat|base|pt|reasoning|vision|vl|preview|sft|dpo|1m'
+        ~ '|\\d{1,3}k-instruct|v\\d(?:[._]\\d)?|2[3-9](?:0[1-9]|1[0-2]))' -%}
+    {%- set sized = '(?:\\d\\d|' ~ gap ~ '?' ~ version ~ ')?'
+        ~ '(?:' ~ gap ~ '(?:' ~ [kind, parent, version] | join('|') ~ ')|' ~ month_and_day ~ ')*'
+        ~ gap ~ '?' ~ model_size() ~ '(?:' ~ ending ~ '|' ~ gap ~ '(?:a\\d\\d?(?:\\.\\d)?b|a\\d00m|16e|128e))*' -%}
     {%- set unsized = '(?:' ~ gap ~ '?(?:' ~ version ~ '|\\d{2,3}))?(?:-diffusion-\\d(?:[-.]\\d)?|'
-        ~ after ~ '|' ~ month_and_day ~ '|-\\d\\.\\d|-\\d{1,3}k-instruct)*' -%}
+        ~ gap ~ '(?:' ~ kind ~ ')|' ~ ending ~ '|' ~ month_and_day ~ '|-\\d\\.\\d)*' -%}
     ^[a-z]+?(?:{{ sized }})(?:$|[^a-z0-9])|^[a-z]+?(?:{{ unsized }})(?:$|[^a-z0-9])
 {%- endmacro %}

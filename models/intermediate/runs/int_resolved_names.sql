@@ -1,5 +1,6 @@
 -- For each run, the catalogue's names of its device and its model. Where its file gives none, its path may.
 {{ config(meta={'by_run': true}) }}
+{%- set clues = ['model', 'model_type', 'quantization_setting', 'hardware', 'lacks_accelerator', 'path'] %}
 with parts as (
     select * from {{ ref('int_path_parts') }}
 ),
@@ -46,7 +47,7 @@ with_models as (
         and coalesce(list_bool_or(list_transform(
             string_split(path_models.architectures, ' '), lambda own: starts_with(written.architecture, own)
         )), true) as is_from_path
-    from {{ ref('int_name_clues') }} as clues
+    from {{ ref('int_name_cases') }} as clues
     left join models as written on clues.model = written.written and not written.is_path
     left join models as described on clues.model_type = described.written and not described.is_path
     left join models as setting on clues.quantization_setting = setting.written and not setting.is_path
@@ -69,26 +70,44 @@ with_devices as (
     from with_models as runs
     left join devices as in_file on runs.hardware = in_file.written and not in_file.is_path
     left join devices as path_devices on runs.device_part = path_devices.written and path_devices.is_path
+),
+
+resolved as (
+    select
+        {{ clues | join(', ') }},
+        if(is_device_from_path, path_devices.device_id, in_file.device_id) as device_id,
+        if(is_device_from_path, path_devices.device_family, in_file.device_family) as device_family,
+        if(is_device_from_path, path_devices.device_count, in_file.device_count) as device_count,
+        if(is_device_from_path, path_devices.mention, null) as device_in_path,
+        if(is_from_path, path_model, base_model) as resolved_model,
+        coalesce(
+            -- A file of type UD-Q4_K_XL describes itself as the plain type with as many bits.
+            case
+                when is_from_path and regexp_matches(path_quantization, '^ud-|_x*l$')
+                    and regexp_extract(path_quantization, '\d') = regexp_extract(coalesce(quantization, stated_quantization), '\d')
+                    then path_quantization
+            end,
+            quantization,
+            stated_quantization,
+            if(is_from_path, path_quantization, null),
+            quantization_setting
+        ) as resolved_quantization,
+        if(is_from_path, mention, null) as model_in_path
+    from with_devices
 )
 
 select
-    record_id,
-    if(is_device_from_path, path_devices.device_id, in_file.device_id) as device_id,
-    if(is_device_from_path, path_devices.device_family, in_file.device_family) as device_family,
-    if(is_device_from_path, path_devices.device_count, in_file.device_count) as device_count,
-    if(is_device_from_path, path_devices.mention, null) as device_in_path,
-    if(is_from_path, path_model, base_model) as base_model,
-    coalesce(
-        -- A file of type UD-Q4_K_XL describes itself as the plain type with as many bits.
-        case
-            when is_from_path and regexp_matches(path_quantization, '^ud-|_x*l$')
-                and regexp_extract(path_quantization, '\d') = regexp_extract(coalesce(quantization, stated_quantization), '\d')
-                then path_quantization
-        end,
-        quantization,
-        stated_quantization,
-        if(is_from_path, path_quantization, null),
-        quantization_setting
-    ) as quantization,
-    if(is_from_path, mention, null) as model_in_path
-from with_devices
+    runs.record_id,
+    resolved.device_id,
+    resolved.device_family,
+    resolved.device_count,
+    resolved.device_in_path,
+    resolved.resolved_model as base_model,
+    resolved.resolved_quantization as quantization,
+    resolved.model_in_path
+from {{ ref('int_name_clues') }} as runs
+inner join resolved
+    on runs.lacks_accelerator = resolved.lacks_accelerator
+    {%- for name in clues if name != 'lacks_accelerator' %}
+        and runs.{{ name }} is not distinct from resolved.{{ name }}
+    {%- endfor %}

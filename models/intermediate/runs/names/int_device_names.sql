@@ -6,7 +6,7 @@ with texts as (
     select distinct
         hardware as written,
         false as is_path
-    from {{ ref('int_name_clues') }}
+    from {{ ref('int_name_cases') }}
     union all
     select distinct
         part as written,
@@ -74,7 +74,9 @@ stems as (
 products as (
     select
         *,
-        try_cast(coalesce(nullif(count_before, ''), count_after) as integer) as device_count,
+        try_cast(coalesce(
+            nullif(count_before, ''), if(regexp_matches(mention, 'pcie? *x *16|x86| x64'), null, count_after)
+        ) as integer) as device_count,
         nullif(regexp_extract(details, '(\d+) *g', 1), '') || 'gb' as memory,
         coalesce(
             nullif(replace(regexp_extract(details, 'sxm|pci|nvl'), 'pci', 'pcie'), ''),

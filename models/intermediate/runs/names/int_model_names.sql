@@ -4,7 +4,7 @@ with texts as (
     select
         unnest([model, model_type, quantization_setting]) as written,
         false as is_path
-    from (select distinct model, model_type, quantization_setting from {{ ref('int_name_clues') }})
+    from {{ ref('int_name_cases') }}
     union
     select
         spelled as written,
@@ -32,7 +32,7 @@ last_parts as (
         *,
         case
             when description.type != '' then replace(replace(lower(description.type), ' - ', '_'), 's mix', 'm')
-            when regexp_matches(path, '(?:^|/)(?:[0-9a-f]{40}|models--[^/]*)$')
+            when regexp_matches(path, '(?:^|/)(?:[0-9a-f]{40}|sha256-[0-9a-f]{64}|models--[^/]*)$')
                 then regexp_extract(path, 'models--[^/]+?--([^/]+)', 1)
             when not ends_with(path, ':latest') then {{ base_name('path') }}
         end as last_part
@@ -72,7 +72,8 @@ ownerless as (
         *,
         case
             when is_path then replace(regexp_replace(bare, '(\d)_(\d(?:\D|$))', '\1.\2', 'g'), '_', '-')
-            when regexp_matches(bare, '^[a-z-]+_(?:[bv]\d|(?:tiny|small|base|large)(?:$|[^a-z]))') then bare
+            -- In mobilenet_v2 or tiny_bert, the first word is no owner.
+            when not contains(bare, '-') or regexp_matches(bare, '^[a-z-]+_[bv]\d') then bare
             else regexp_replace(bare, '^[a-z-]+_([a-z])', '\1')
         end as own_name
     from unpacked

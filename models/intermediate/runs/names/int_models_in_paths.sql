@@ -33,6 +33,8 @@ candidates as (
         ) as name
     from places
     where not regexp_matches(before, '[A-Za-z]$') and not regexp_matches(pieces[place + 1], '^[a-z]')
+        -- An owner or a program, as in Qwen_Qwen3-8B.
+        and not regexp_matches(name, '^(?:[a-z]+_+|(?:llama|qwen)-+)(?:llama|qwen|mi[sx]tral|phi|hermes)')
 ),
 
 named as (
@@ -43,9 +45,9 @@ named as (
         -- llama_3_1_8b and qwen3_1_7b can be told apart only by the versions that exist.
         regexp_extract(
             names.name,
-            '^[a-z]+[-_]?(?:' || replace(coalesce(families.versions, '$'), ' ', '|') || ')[-_]'
+            '^[a-z]+[-_]?(?:' || replace(replace(coalesce(families.versions, '$'), ' ', '|'), '.', '[-_.]?') || ')[-_]'
         ) as head,
-        replace(regexp_replace(head, '(\d)[-_](\d)', '\1.\2'), '_', '-')
+        replace(regexp_replace(head, '(\d)[-_]?(\d)', '\1.\2'), '_', '-')
         || regexp_replace(substr(names.name, length(head) + 1), '^(\d)-(\db)', '\1.\2') as spelled
     from (select distinct name, family from candidates) as names
     inner join families on names.family = families.family
@@ -72,14 +74,15 @@ judged as (
         *,
         regexp_extract(
             left(part, start),
-            '(?i)(?:(?:meta-llama|qwen|google|openai|mistralai|deepseek-ai|microsoft|zai-org)(?:__?|--))?(?:meta-|(?-i:NVIDIA-))?$'
+            '(?i)(?:(?:meta-llama|qwen|google|openai|mistralai|deepseek-ai|microsoft|zai-org)[-_]{1,2})?(?:meta-|(?-i:NVIDIA-))?$'
         ) as owner,
         last_start < start + length(name)
         -- A fine-tuner's word, before the name or between it and its type, makes another model.
         and not regexp_matches(left(part, start - length(owner)), '[A-Z][a-z]+[\d.]*-(?:v?[\d.]+-)?$')
         and not regexp_matches(
             lower(substr(part, start + length(name) + 1)), '^(?:-[a-z][a-z0-9.]*)+[-.](?:i?q\d_|gguf|awq|gptq)'
-        ) as is_sure
+        )
+        and not regexp_matches(lower(substr(part, start + length(name) + 1)), '^.att') as is_sure  -- flash attention
     from outermost
 )
 

@@ -6,7 +6,7 @@
 {%- set on_cpu = '[".](?:(?:device|backend)s?": ?"(?i:cpu|blas)"|devices": ?"none"|n_gpu_layers": ?"?0"?[,}])' %}
 {#- Ids, times and counters name nothing, and without them a sweep's many paths are few. #}
 {%- set counter = '(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8,}|\\d{6,}|[1-9]\\d{4}|20\\d\\d(?:[-_T:.]\\d\\d){2,}'
-    ~ '|(?:run|rep|seed|trial|job|out)[-_]?\\d+' %}
+    ~ '|(?:run|rep|seed|trial|job)[-_]?\\d+|out\\d+' %}
 with runs as (
     select
         entries.record_id,
@@ -45,7 +45,7 @@ clues as (
             lambda stated: stated not in ('', 'none', 'null', 'auto', 'false', 'true', '0', '1')
         )[1] as quantization_setting,
         -- Only a quick sieve, so that most paths are never searched.
-        coalesce(regexp_matches(lower(names.model), ' |model|:latest|^{{ packaging_word() }}'), true) as may_lack_model,
+        coalesce(regexp_matches(lower(names.model), ' |model|:latest|[0-9a-f]{40}|^{{ packaging_word() }}'), true) as may_lack_model,
         case
             when not regexp_full_match(lower(names.hardware), '(?:{{ no_device }})*') then false
             else not coalesce(regexp_matches(runs.settings, '{{ on_cpu }}'), false)

@@ -7,7 +7,7 @@ with paths as (
         bool_or(may_lack_model) as may_name_model,
         bool_or(lacks_accelerator)
         and not regexp_matches(lower(path), '(?:^|[^a-z0-9])cpu(?:only)?(?:$|[^a-z0-9])') as may_name_device
-    from {{ ref('int_name_clues') }}
+    from {{ ref('int_name_cases') }}
     group by path
 )
 
