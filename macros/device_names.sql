@@ -40,7 +40,8 @@
 
 {# A product with its maker, count, bus and memory. Its groups: count, maker, product, details, count. #}
 {% macro device_mention(with_groups=false) -%}
-    {%- set maker = 'nvidia|geforce|tesla|[dh]gx|amd|radeon|instinct|intel|apple|mac(?:book)?(?: air| pro| mini| studio)?' -%}
+    {%- set maker = 'nvidia|geforce|tesla|[dh]gx|amd|radeon|instinct|intel|apple'
+        ~ '|mac(?:book)?(?: air| pro| mini| studio)?' -%}
     {%- set detail = 'sxm\\d?|pcie?|nvl|\\d{1,3} gi?b?|hbm\\de?|\\d{3}w|laptop|mobile|(?:with )?max q(?: design)?'
         ~ '|generation|edition|blackwell|grace|hopper|superchip|tensor core|graphics|gpus?' -%}
     {%- set open = '(' if with_groups else '(?:' -%}

@@ -15,13 +15,13 @@
 {%- endmacro %}
 
 {% macro quantization_in(text) -%}
-    {%- call(words) quantization_words() -%}
     regexp_replace(regexp_replace(coalesce(
+        {%- call(words) quantization_words() %}
         {%- for word in words %}
         nullif(regexp_extract({{ text }}, '(?:^|[-._])({{ word }})(?:$|[-._])', 1), ''){{ ',' if not loop.last }}
         {%- endfor %}
+        {%- endcall %}
     ), '_moe$|-(bit)$', '\1'), '^f16$', 'fp16')
-    {%- endcall -%}
 {%- endmacro %}
 
 {# A size in parameters: 8b, 0.6b, 8x7b, 125m, e4b, or a13b for the active ones. #}

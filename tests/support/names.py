@@ -14,7 +14,8 @@ _GIVEN = {
     "int_entries": "select record_id, entry_id, format, named_path, true as is_chosen from runs",
     "lake.runs": "select entry_id, settings from runs",
     "int_formats": "select 'host_test' as format, true as measures_the_host",
-    "int_setting_roles": "select 'one_tool some_tool' as format, 'weights.scheme' as setting, 'quantization' as stands_for",
+    "int_setting_roles": "select 'one_tool some_tool' as format, 'weights.scheme' as setting, "
+    "'quantization' as stands_for",
 }
 
 

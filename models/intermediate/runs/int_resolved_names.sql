@@ -84,7 +84,8 @@ resolved as (
             -- A file of type UD-Q4_K_XL describes itself as the plain type with as many bits.
             case
                 when is_from_path and regexp_matches(path_quantization, '^ud-|_x*l$')
-                    and regexp_extract(path_quantization, '\d') = regexp_extract(coalesce(quantization, stated_quantization), '\d')
+                    and regexp_extract(path_quantization, '\d')
+                    = regexp_extract(coalesce(quantization, stated_quantization), '\d')
                     then path_quantization
             end,
             quantization,
@@ -107,7 +108,4 @@ select
     resolved.model_in_path
 from {{ ref('int_name_clues') }} as runs
 inner join resolved
-    on runs.lacks_accelerator = resolved.lacks_accelerator
-    {%- for name in clues if name != 'lacks_accelerator' %}
-        and runs.{{ name }} is not distinct from resolved.{{ name }}
-    {%- endfor %}
+    on ({{ "runs." ~ clues | join(", runs.") }}) is not distinct from ({{ "resolved." ~ clues | join(", resolved.") }})

@@ -2,6 +2,7 @@
 {{ config(materialized='ephemeral') }}
 {% set cpu = '(?:w/|with) (?:amd )?radeon[^,+]*|(?:ryzen|xeon|core|optiplex|precision|latitude) +(?:\\w +|pro +)*'
     ~ '(?:m\\d|\\d{4}\\w*)|(?:amd|apple|cortex) a\\d\\d?\\b|\\w+\\.\\d*x?large' %}
+{% set spaced = "replace(replace(lower(written), '_', ' '), '-', ' ')" %}
 with texts as (
     select distinct
         hardware as written,
@@ -20,9 +21,10 @@ plain as (
         *,
         if(
             is_path,
-            replace(replace(lower(written), '_', ' '), '-', ' '),
+            {{ spaced }},
             regexp_replace(
-                translate(regexp_replace(lower(written), '\((?:r|tm)\)|[®™]', ' ', 'g'), '_-×', '  x'), '{{ cpu }}', '/', 'g'
+                translate(regexp_replace(lower(written), '\((?:r|tm)\)|[®™]', ' ', 'g'), '_-×', '  x'),
+                '{{ cpu }}', '/', 'g'
             )
         ) as spaced
     from texts
@@ -48,9 +50,10 @@ pieces as (
     select
         mention,
         unnest(regexp_extract(
-            mention, '^{{ device_mention(with_groups=true) }}', ['count_before', 'maker', 'product', 'details', 'count_after']
+            mention, '^{{ device_mention(with_groups=true) }}',
+            ['count_before', 'maker', 'product', 'details', 'count_after']
         ))
-    from (select distinct mention from found)
+    from (select distinct mention from found) as distinct_mentions
 ),
 
 rules (position, pattern, family) as (
@@ -66,7 +69,7 @@ stems as (
     select
         product,
         regexp_replace(trim(arg_min(regexp_replace(product, pattern, family), position)), ' +', '-', 'g') as stem
-    from (select distinct product from pieces)
+    from (select distinct product from pieces) as distinct_products
     inner join rules on regexp_matches(product, pattern)
     group by product
 ),
@@ -111,7 +114,8 @@ devices as (
         end as device_id,
         -- Alone, such a word may as well be a counter, a length or a machine's name.
         regexp_full_match(product, '[a-z]\d\d?|[bp]100|\d{4}|titan|orin|(?:gt|mx|mi|rx|p10\d) +\d+')
-        and maker = '' and coalesce(device_count, 99) > 16 and not regexp_matches(details, 'gb|sxm|pci|laptop') as is_bare
+        and maker = '' and coalesce(device_count, 99) > 16
+        and not regexp_matches(details, 'gb|sxm|pci|laptop') as is_bare
     from products
 ),
 
@@ -121,10 +125,13 @@ mentions as (
         devices.* exclude (mention)
     from found
     inner join devices on found.mention = devices.mention
-    where not devices.is_bare or (
-        not found.is_path
-        and (not regexp_matches(found.mention, '^(?:m\d\b|titan)') or regexp_matches(found.side, '^(?:m\d|titan)\b|mac|metal|mlx'))
-    )
+    where case
+            when not devices.is_bare then true
+            when found.is_path then false
+            when regexp_matches(found.mention, '^(?:m\d|titan)\b')
+                then regexp_matches(found.side, '^(?:m\d|titan)\b|mac|metal|mlx')
+            else true
+        end
 ),
 
 unnamed_devices as (
@@ -139,14 +146,14 @@ agreed as (
     select
         written,
         is_path,
-        min(device_family) = max(device_family) and min(device_id) is not distinct from max(device_id) as is_one,
+        min(device_family) = max(device_family) and coalesce(min(device_id) = max(device_id), true) as is_one,
         min(device_id) as device_id,
         min(device_family) as device_family,
         if(min(side) = max(side) and min(device_count) = max(device_count), nullif(min(device_count), 0), null)
             as device_count,
         arg_max(mention, length(mention)) as mention
     from mentions
-    where is_path or written not in (from unnamed_devices)
+    where is_path or written not in (select written from unnamed_devices)
     group by written, is_path
 )
 
@@ -156,5 +163,5 @@ select
     {%- for name in ['device_id', 'device_family', 'device_count'] %}
     if(is_one, {{ name }}, null) as {{ name }},
     {%- endfor %}
-    if(is_one, substr(written, strpos(replace(replace(lower(written), '_', ' '), '-', ' '), mention), length(mention)), null) as mention
+    if(is_one, substr(written, strpos({{ spaced }}, mention), length(mention)), null) as mention
 from agreed

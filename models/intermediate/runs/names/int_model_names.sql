@@ -18,8 +18,8 @@ described as (
         -- As in `qwen3moe 30B.A3B Q4_K - Medium`, which names an architecture and no model.
         regexp_extract(
             written,
-            '^([a-z][a-z0-9_.-]*|LLaMA)(?: v2)? ([AE]?[\d.x?]+[BM][\w.]*)(?: \(\w+\))? (?:\(guessed\) )?(?:all |mostly )?'
-            || '((?:[IT]?Q\d|B?F\d\d|[A-Z]*FP\d|unknown)\w*(?: - [SML]| mix)?)',
+            '^([a-z][a-z0-9_.-]*|LLaMA)(?: v2)? ([AE]?[\d.x?]+[BM][\w.]*)(?: \(\w+\))? (?:\(guessed\) )?'
+            || '(?:all |mostly )?((?:[IT]?Q\d|B?F\d\d|[A-Z]*FP\d|unknown)\w*(?: - [SML]| mix)?)',
             ['architecture', 'size', 'type']
         ) as description,
         rtrim(replace(lower(trim(written)), '\', '/'), '/') as path
@@ -49,7 +49,8 @@ untagged as (
                 when regexp_matches(last_part, '^(?:llama3|qwen2)') then last_part || '-instruct'
                 when starts_with(last_part, 'llama2:') then last_part || '-chat'
                 when regexp_matches(last_part, '^gemma[23]:') then last_part || '-it'
-                when regexp_matches(last_part, '^deepseek-r1:(?:1\.5|7|14|32)b') then replace(last_part, ':', '-distill-qwen-')
+                when regexp_matches(last_part, '^deepseek-r1:(?:1\.5|7|14|32)b')
+                    then replace(last_part, ':', '-distill-qwen-')
                 when last_part = 'deepseek-r1:70b' then 'deepseek-r1-distill-llama-70b'
                 else last_part
             end, '[:\s]+', '-', 'g'
@@ -62,7 +63,8 @@ unpacked as (
         *,
         regexp_replace(
             regexp_replace(name, '\.(?:bin|safetensors|llamafile)$', ''),
-            '(?:[-._]{{ packaging_word() }})+($|[-._])|^{{ packaging_word() }}(?:[-._]{{ packaging_word() }})*$', '\1', 'g'
+            '(?:[-._]{{ packaging_word() }})+($|[-._])|^{{ packaging_word() }}(?:[-._]{{ packaging_word() }})*$',
+            '\1', 'g'
         ) as bare
     from untagged
 ),

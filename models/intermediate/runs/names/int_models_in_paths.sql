@@ -5,11 +5,21 @@ with families as (
     select * from {{ ref('stg_catalogue__model_families') }}
 ),
 
+parts as (
+    select distinct part from {{ ref('int_path_parts') }}
+    where may_name_model
+),
+
 words as (
     select
         part,
         unnest(string_split_regex(lower(part), '[^a-z]+')) as family
-    from (select distinct part from {{ ref('int_path_parts') }} where may_name_model)
+    from parts
+),
+
+family_words as (
+    select distinct * from words
+    where family in (select family from families)
 ),
 
 -- Each place where a family's name stands.
@@ -19,7 +29,7 @@ places as (
         family,
         string_split(lower(part), family) as pieces,
         unnest(range(1, len(pieces))) as place
-    from (select distinct * from words where family in (select family from families))
+    from family_words
 ),
 
 candidates as (
@@ -37,6 +47,13 @@ candidates as (
         and not regexp_matches(name, '^(?:[a-z]+_+|(?:llama|qwen)-+)(?:llama|qwen|mi[sx]tral|phi|hermes)')
 ),
 
+names as (
+    select distinct
+        name,
+        family
+    from candidates
+),
+
 named as (
     select
         names.name,
@@ -49,7 +66,7 @@ named as (
         ) as head,
         replace(regexp_replace(head, '(\d)[-_]?(\d)', '\1.\2'), '_', '-')
         || regexp_replace(substr(names.name, length(head) + 1), '^(\d)-(\db)', '\1.\2') as spelled
-    from (select distinct name, family from candidates) as names
+    from names
     inner join families on names.family = families.family
     where regexp_matches(names.name, '{{ model_size() }}(?:$|[-_. ])')
         or regexp_matches(substr(names.name, length(names.family) + 1), families.named_without_size)
@@ -74,7 +91,8 @@ judged as (
         *,
         regexp_extract(
             left(part, start),
-            '(?i)(?:(?:meta-llama|qwen|google|openai|mistralai|deepseek-ai|microsoft|zai-org)[-_]{1,2})?(?:meta-|(?-i:NVIDIA-))?$'
+            '(?i)(?:(?:meta-llama|qwen|google|openai|mistralai|deepseek-ai|microsoft|zai-org)[-_]{1,2})?'
+            || '(?:meta-|(?-i:NVIDIA-))?$'
         ) as owner,
         last_start < start + length(name)
         -- A fine-tuner's word, before the name or between it and its type, makes another model.

@@ -41,11 +41,13 @@ clues as (
         if(formats.measures_the_host, null, runs.named_path) as named_path,
         if(contains(runs.settings, '"model_type"'), runs.settings ->> 'model_type', null) as model_type,
         list_filter(
-            list_transform(list_concat(own.pointers, common.pointers), lambda pointer: lower(runs.settings ->> pointer)),
+            list_transform(list_concat(own.pointers, common.pointers), lambda path: lower(runs.settings ->> path)),
             lambda stated: stated not in ('', 'none', 'null', 'auto', 'false', 'true', '0', '1')
         )[1] as quantization_setting,
         -- Only a quick sieve, so that most paths are never searched.
-        coalesce(regexp_matches(lower(names.model), ' |model|:latest|[0-9a-f]{40}|^{{ packaging_word() }}'), true) as may_lack_model,
+        coalesce(
+            regexp_matches(lower(names.model), ' |model|:latest|[0-9a-f]{40}|^{{ packaging_word() }}'), true
+        ) as may_lack_model,
         case
             when not regexp_full_match(lower(names.hardware), '(?:{{ no_device }})*') then false
             else not coalesce(regexp_matches(runs.settings, '{{ on_cpu }}'), false)
@@ -59,5 +61,5 @@ clues as (
 
 select
     * exclude (named_path),
-    case when may_lack_model or lacks_accelerator then regexp_replace(named_path, '{{ counter }}', 'zz', 'g') end as path
+    if(may_lack_model or lacks_accelerator, regexp_replace(named_path, '{{ counter }}', 'zz', 'g'), null) as path
 from clues
