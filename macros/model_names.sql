@@ -16,11 +16,11 @@
 
 {% macro quantization_in(text) -%}
     regexp_replace(regexp_replace(coalesce(
-        {%- call(words) quantization_words() %}
+    {%- call(words) quantization_words() %}
         {%- for word in words %}
         nullif(regexp_extract({{ text }}, '(?:^|[-._])({{ word }})(?:$|[-._])', 1), ''){{ ',' if not loop.last }}
         {%- endfor %}
-        {%- endcall %}
+    {%- endcall %}
     ), '_moe$|-(bit)$', '\1'), '^f16$', 'fp16')
 {%- endmacro %}
 

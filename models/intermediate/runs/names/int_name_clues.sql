@@ -4,9 +4,9 @@
 {%- set no_device = '\\d+ ?x|amd|ati|radeon|radv|nvidia|intel|graphics|gpu|device|gfx\\w+|sm_?\\d+|n/a|unknown|none'
     ~ '|(?:cuda|rocm|vulkan|sycl|metal|mtl|mps|xpu):?\\d*|\\([^()]*\\)|[ _-]' %}
 {%- set on_cpu = '[".](?:(?:device|backend)s?": ?"(?i:cpu|blas)"|devices": ?"none"|n_gpu_layers": ?"?0"?[,}])' %}
-{#- Ids, times and counters name nothing, and without them a sweep's many paths are few. #}
+{#- Ids, times, counters and swept settings name nothing, and without them a sweep's many paths are few. #}
 {%- set counter = '(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{8,}|\\d{6,}|[1-9]\\d{4}|20\\d\\d(?:[-_T:.]\\d\\d){2,}'
-    ~ '|(?:run|rep|seed|trial|job)[-_]?\\d+|out\\d+' %}
+    ~ '|(?:run|rep|seed|trial|job)[-_]?\\d+|(?:\\b|_)(?:c|n|d|bs|ub|tp|pp|tg|in|out|[io]sl|ctx|qps|rate)\\d+' %}
 with runs as (
     select
         entries.record_id,
@@ -61,5 +61,5 @@ clues as (
 
 select
     * exclude (named_path),
-    if(may_lack_model or lacks_accelerator, regexp_replace(named_path, '{{ counter }}', 'zz', 'g'), null) as path
+    if(may_lack_model or lacks_accelerator, regexp_replace(named_path, '{{ counter }}', '_zz', 'g'), null) as path
 from clues
