@@ -17,7 +17,7 @@ CASES = ROOT / "tests" / "cases" / "setups"
 
 
 def served(model, tokens_per_s, date="0301-100000", **more):
-    return serve_result(model, duration=101_000 / tokens_per_s, date=date, **more)
+    return serve_result(model, duration=10, output_throughput=tokens_per_s, date=date, **more)
 
 
 def timed(seconds):
@@ -141,7 +141,7 @@ def test_repeats_that_disagree_are_no_regression_but_get_a_finding(setups):
 def test_a_number_that_follows_a_setting_is_no_part_of_the_variant(setups):
     variants = "select distinct variant from dim_runs where model = ? order by variant"
     assert setups.column(variants, "swept") == ["sweep/FP16_c", "sweep/FP8_c"]
-    assert setups.column(variants, "bits") == ["bits/FP16", "bits/FP8"]
+    assert setups.column(variants, "bits") == ["FP16", "FP8"]
     assert setups.column("select distinct sweep_size from mart_batch_scaling where model = 'swept'") == [2]
 
 
