@@ -5,6 +5,7 @@ with stated as (
     {{ union_of(
         'settings',
         [
+            ref('stg_llama_cpp__bench_settings'),
             ref('stg_llama_cpp__log_settings'),
             ref('stg_mlperf__settings'),
             ref('stg_vllm__offline_settings'),

@@ -32,6 +32,9 @@ select
         nullif(tests.n_gen, 0) || ' new tokens',
         'at depth ' || nullif(tests.n_depth, 0)
     ) as workload,
+    tests.n_prompt as prompt_tokens,
+    tests.n_gen as new_tokens,
+    tests.n_depth as depth,
     {{ whole('tests.n_prompt::double + tests.n_gen') }} as tokens,
     tests.avg_ts as tokens_per_s,  -- the mean of the repeats' rates
     len(repeated.rates) as repeats,

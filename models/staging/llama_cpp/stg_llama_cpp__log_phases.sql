@@ -20,6 +20,7 @@ phases as (
         prompt_chunk,
         prompt_tokens,
         prompt_tokens_in_decode,
+        if(n_predict >= 0, n_predict, null) as tokens_asked_for,
         unnest(['prefill', 'decode', 'sample', 'load_model']) as phase,
         unnest(['work', 'work', 'overlap', 'setup']) as phase_role,
         unnest([prompt, prompt || ', ' || generation, generation, null]) as workload,
@@ -38,6 +39,7 @@ select
     tokens / latency_mean_s as tokens_per_s,
     if(latency_mean_s is null, null, 1) as repeats,
     if(phase = 'decode', prompt_tokens_in_decode, null) as prompt_tokens_in_decode,
-    prompt_tokens,
+    if(phase in ('prefill', 'decode'), prompt_tokens, null) as prompt_tokens,
+    case when phase = 'prefill' then 0 when phase != 'load_model' then tokens_asked_for end as new_tokens,
     prompt_chunk
 from phases

@@ -4,6 +4,8 @@ select
     phase,
     phase_role,
     workload,
+    prompt_tokens,
+    new_tokens,
     tokens,
     latency_mean_s,
     tokens_per_s,

@@ -1,5 +1,6 @@
 """llama.cpp's --logdir logs. They look like YAML, but prompts and output make many of them invalid."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +11,7 @@ from benchhouse_ingest.parsing.json_text import typed_row
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.parsing.times import find_stamp
 from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
-from benchhouse_ingest.readers.llama_cpp.bench.context import model_name
+from benchhouse_ingest.readers.llama_cpp.bench.values import model_name
 
 _FOLDER = re.compile(r"(?P<above>.*)/(?P<name>(\d+)-(-?\d+)-(\d+)-(?P<model>[^/]+))")
 # Year first, year last, or a whole date and a time. Neither 17 nor 2024 is a likely context size.
@@ -20,6 +21,20 @@ _INPUTS, _TIMINGS = b"\n# User Inputs #", b"\n# Timings #"
 _COUNTS = ("n_p_eval", "t_p_eval_us", "n_eval", "t_eval_us", "n_sample", "t_sample_us", "t_load_us")
 _SWITCHES = ("numa", "mlock", "no_mmap", "memory_f32", "flash_attn", "no_mul_mat_q", "low_vram", "ignore_eos")
 _NUMBERS = ("batch_size", "n_predict", "ctx_size", "threads", "n_gpu_layers", "top_k", "top_p")
+# A list, since the user's text can look like any key. The tool is no longer developed.
+_OTHER_INPUTS = frozenset(
+    b"""
+    cfg_scale chunks color cont_batching display_prompt dry_allowed_length dry_base dry_multiplier dry_penalty_last_n
+    escape frequency_penalty hellaswag hellaswag_tasks in_prefix_bos instruct interactive interactive_first keep
+    main_gpu min_keep min_p mirostat mirostat_ent mirostat_lr multiline_input n_probs no_penalize_nl penalize_nl
+    ppl_output_type ppl_stride presence_penalty prompt_cache_all prompt_cache_ro random_prompt repeat_penalty
+    rope_freq_base rope_freq_scale seed simple_io temp tensor_split tfs typ_p typical_p verbose_prompt
+    xtc_probability xtc_threshold lora_init_without_apply
+    """.split()
+)
+_PLAIN_INPUT = re.compile(rb"\n(\w+): (-?\d{1,18}(?:\.\d{1,9})?|true|false|\[[-+.\de, ]{1,300}\])(?= # |\r?\n)")
+_LIBRARIES = {"cpu_has_cublas": "cublas", "cpu_has_cuda": "cuda", "cpu_has_blas": "blas"}
+_FILE_INPUTS = ("model_draft", "lora_base")
 
 
 def _keys(*names: str) -> re.Pattern[bytes]:
@@ -27,8 +42,8 @@ def _keys(*names: str) -> re.Pattern[bytes]:
     return re.compile(rb"\n(" + "|".join(names).encode() + rb"): ([^\n]*)")
 
 
-_BUILD_KEYS = _keys("build_commit", "model_desc", "time", "cpu_has_cublas", "cpu_has_cuda", "cpu_has_blas")
-_INPUT_KEYS = _keys("model", *_SWITCHES, *_NUMBERS)
+_BUILD_KEYS = _keys("build_commit", "model_desc", "time", "debug", "optimize", r"cpu_has_\w+(?=: true)")
+_INPUT_KEYS = _keys("model", *_FILE_INPUTS, *_SWITCHES, *_NUMBERS)
 _TIMING_KEYS = _keys(*_COUNTS)
 
 
@@ -57,6 +72,28 @@ def _values(pattern: re.Pattern[bytes], data: bytes, start: int, end: int) -> di
     return {key.decode(): value.partition(b" # ")[0].strip().decode(errors="replace") for key, value in found}
 
 
+@functools.lru_cache(4096)
+def _other_input(name: bytes, text: bytes) -> tuple[str, Any]:
+    value: Any = text == b"true"
+    if text.startswith(b"["):
+        shares = [f"{float(share):g}" for share in re.findall(rb"\d+\.?\d*(?:e[-+]\d+)?", text)]
+        value = re.sub(r"(?:/0)+$", "", "/".join(shares))
+    elif text not in (b"true", b"false"):
+        value = int(text) if text.lstrip(b"-").isdigit() else float(text)
+    return name.decode(), value
+
+
+def _settings(log: LlamaCppLog, build: dict[str, str], inputs: dict[str, str], section: bytes) -> dict[str, Any]:
+    settings = dict(_other_input(*pair) for pair in _PLAIN_INPUT.findall(section) if pair[0] in _OTHER_INPUTS)
+    settings |= {name: getattr(log, name) for name in _NUMBERS}
+    settings |= {name: inputs[name].lower() == "true" for name in _SWITCHES if name in inputs}
+    settings |= {name: base_name(inputs[name]) for name in _FILE_INPUTS if inputs.get(name, "#")[:1] not in "#"}
+    settings |= {
+        _LIBRARIES.get(key, key): value == "true" for key, value in build.items() if value in ("true", "false")
+    }
+    return settings
+
+
 def _read(file: RawFile) -> Iterator[Record]:
     data = file.data
     inputs_at, timings_at = data.find(_INPUTS), data.rfind(_TIMINGS)
@@ -80,9 +117,8 @@ def _read(file: RawFile) -> Iterator[Record]:
     folder = _FOLDER.fullmatch(file.folder)
     if folder and not folder["name"].startswith(numbers) and _DATED.match(folder["name"]):
         folder = None
-    settings: dict[str, Any] = {name: getattr(log, name) for name in _NUMBERS}
-    settings |= {name: True for name in _SWITCHES if inputs.get(name, "").lower() == "true"}
-    settings |= {key.removeprefix("cpu_has_"): True for key, value in build.items() if value.lower() == "true"}
+    results_at = data.rfind(b" Results #", inputs_at, timings_at)
+    settings = _settings(log, build, inputs, data[inputs_at : results_at if results_at > 0 else timings_at])
     settings |= {"model_file": model_file, "model_type": build.get("model_desc")}
     stamp = build.get("time")
     run = Run(
@@ -109,7 +145,7 @@ READERS = [
     Reader(
         format="llama_cpp_log",
         description="llama.cpp --logdir logs",
-        version=1,
+        version=2,
         rows=(LlamaCppLog,),
         recognises=lambda file: b"build_commit: " in file.head and _START.search(file.head, 0, 4096) is not None,
         read=each_file(_read),

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -11,7 +11,10 @@ from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import json_objects, typed, typed_row
 from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
 from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
-from benchhouse_ingest.readers.llama_cpp.bench.context import Context, device_names
+from benchhouse_ingest.readers.llama_cpp.bench.command import command_settings
+from benchhouse_ingest.readers.llama_cpp.bench.context import Context
+from benchhouse_ingest.readers.llama_cpp.bench.devices import device_names
+from benchhouse_ingest.readers.llama_cpp.bench.extras import extra_settings
 from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable
 
 FORMAT = "llama_batched_bench"
@@ -56,7 +59,21 @@ class _Tuning(msgspec.Struct):
     n_threads_batch: Int | None = None
 
 
-_Points = Iterator[tuple[Context, BatchedPoint, _Tuning]]
+class _Found(NamedTuple):
+    line: int
+    context: Context
+    point: BatchedPoint
+    settings: dict[str, Any]
+    heading: str | None = None
+
+
+_Points = Iterator[_Found]
+_KNOWN_FIELDS = {*BatchedPoint.__struct_fields__, *_Tuning.__struct_fields__, "n_kv"}
+
+
+def stated_settings(fields: dict[str, Any], line: int | None = None) -> dict[str, Any]:
+    unknown = {name: value for name, value in fields.items() if name not in _KNOWN_FIELDS}
+    return extra_settings(unknown, {}) | msgspec.structs.asdict(typed(fields, _Tuning, line))
 
 
 def _from_markdown(tables: list[MarkdownTable]) -> _Points:
@@ -70,10 +87,11 @@ def _from_markdown(tables: list[MarkdownTable]) -> _Points:
                     fields[name] = parse_number(cells.get(column, "").removesuffix("(ind)"), marks, column, line)
                 points.append(typed_row(fields, BatchedPoint, line))
             is_shared = any(map(_proves_shared_prompt, points))
-            for point in points:
+            settings = stated_settings(dict(table.context.settings))
+            for (line, _), point in zip(table.rows, points, strict=True):
                 if point.is_pp_shared is None:  # the table was pasted without the line above it
                     point.is_pp_shared = is_shared
-                yield table.context, point, typed(dict(table.context.settings), _Tuning)
+                yield _Found(line, table.context, point, settings, table.heading)
 
 
 def _proves_shared_prompt(point: BatchedPoint) -> bool:
@@ -92,17 +110,18 @@ def _from_json(file: RawFile) -> _Points:
             context = context.after(between)
         seen = line
         if "is_pp_shared" in fields:
-            yield context, typed_row(fields, BatchedPoint, line), typed(fields, _Tuning, line)
+            yield _Found(line, context, typed_row(fields, BatchedPoint, line), stated_settings(fields, line))
 
 
-def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
+def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[tuple[int, Record]]:
+    """Each after its line."""
     points = [*_from_markdown(tables), *(_from_json(file) if b'"is_pp_shared"' in file.data else ())]
     sweeps: Counter[Any] = Counter()
     current: Any = None
     measured: set[tuple[int, int, int]] = set()
-    for context, point, tuning in points:
-        settings = msgspec.structs.asdict(tuning)
-        settings |= {"is_pp_shared": point.is_pp_shared or None, "is_tg_separate": point.is_tg_separate or None}
+    for line, context, point, stated, heading in points:
+        settings = command_settings(context.command) | stated
+        settings |= {"is_pp_shared": point.is_pp_shared, "is_tg_separate": point.is_tg_separate}
         # The tool names no model, so a sweep that starts over may be of another: it gets a number of its own.
         setup = (context.model, context.devices, settings_json(settings))
         if current != (setup, context) or (point.pp, point.tg, point.pl) in measured:
@@ -114,7 +133,10 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
             task="text_generation",
             model=context.model,
             hardware=device_names(context.devices),
+            devices=1 if len(context.devices) == 1 and settings["n_gpu_layers"] != 0 else None,
             batch_size=point.pl,
+            heading=heading,
             settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),
         )
-        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, point], file, format=FORMAT)
+        key = (point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg)
+        yield line, Record(key, [run, point], file, format=FORMAT)

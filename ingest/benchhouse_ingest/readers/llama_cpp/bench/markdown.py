@@ -2,23 +2,27 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.tables import cut_line_note
+from benchhouse_ingest.readers.llama_cpp.bench.command import PROGRAM
 from benchhouse_ingest.readers.llama_cpp.bench.context import Context
 
 _RULE = re.compile(r"[\s:|-]*-[\s:|-]*")
-_BUILD = re.compile(r"\bbuild\s*: (\w+) \((\d+)\)")
+BUILD_LINE = re.compile(r"\bbuild\s*: (\w+) \((\d+)\)")
 
 
 @dataclass
 class MarkdownTable:
     columns: list[str]
     context: Context
+    line: int
+    above: list[str]  # the lines since the table before
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     build: tuple[str, str] | None = None  # commit and number, from the line below the table
+    heading: str | None = None
 
     def has(self, columns: Collection[str]) -> bool:
         return set(columns) <= set(self.columns)
@@ -40,25 +44,36 @@ def _names(line: str) -> list[str]:
     return _cells(line.lower())
 
 
+def lines_of(file: RawFile) -> list[str]:
+    return re.split(r"\r\n?|\n", file.text.rstrip())
+
+
 def markdown_tables(file: RawFile, *kinds: Collection[str]) -> list[MarkdownTable]:
     """The tables that have all columns of one of `kinds`. Log lines may stand between their rows."""
-    lines = re.split(r"\r\n?|\n", file.text.rstrip())
+    if b"|" not in file.data:
+        return []
+    lines = lines_of(file)
+    above: list[str] = []
     tables: list[MarkdownTable] = []
     table: MarkdownTable | None = None
     context = Context()
     has_borders = True
     for number, line in enumerate(lines, 1):
-        if "|" not in line or line.startswith("ggml_"):  # Vulkan parts a device's properties with bars
+        # Vulkan parts a device's properties with bars, and a command may have a pipe.
+        if "|" not in line or line.startswith("ggml_") or (not line.startswith("|") and PROGRAM.search(line)):
             context = context.after(line)
-            if (build := _BUILD.search(line)) and table and table.rows:
+            above.append(line)
+            if (build := BUILD_LINE.search(line)) and table and table.rows:
                 table.build, table = (build[1], build[2]), None
         elif any(set(kind) <= set(_names(line)) for kind in kinds):
             has_borders = line.rstrip().endswith("|")
             columns = _inner(_names(line), has_borders)
             is_repeated = table and table.columns == columns and table.rows and table.rows[-1][0] == number - 1
             if not is_repeated:
-                tables.append(table := MarkdownTable(columns, context))
-                context = context.after_table()
+                if tables and not "".join(above).strip():
+                    context = replace(context, command=tables[-1].context.command)
+                tables.append(table := MarkdownTable(columns, context, number, above))
+                context, above = context.after_table(), []
         elif number < len(lines) and "|" in lines[number] and _RULE.fullmatch(lines[number]):
             table = None  # the header of some other table
         elif table and not _RULE.fullmatch(line):

@@ -1,6 +1,7 @@
 """One test of llama-bench, whichever output it came from."""
 
 import re
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,21 +11,20 @@ from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import typed, typed_row
 from benchhouse_ingest.parsing.privacy import base_name
+from benchhouse_ingest.parsing.privacy.secrets import is_secret_key
 from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
-from benchhouse_ingest.readers.llama_cpp.bench.context import device_names, model_name
+from benchhouse_ingest.readers.llama_cpp.bench.devices import hardware
+from benchhouse_ingest.readers.llama_cpp.bench.extras import extra_settings
+from benchhouse_ingest.readers.llama_cpp.bench.values import model_name, plain
 
-_SETTINGS = ("backends", "n_batch", "n_ubatch", "n_threads", "n_gpu_layers", "flash_attn", "type_k", "type_v")
-# Left out at these values, so that a build which starts to print one of them continues the history of a setup.
-_DEFAULTS = {
-    "cpu_mask": "0x0",
-    "poll": 50,
-    "split_mode": "layer",
-    "devices": "auto",
-    "tensor_buft_overrides": "none",
-    **dict.fromkeys(["use_mmap", "f16_kv", "mul_mat_q"], 1),
-    **dict.fromkeys(["cpu_strict", "n_cpu_moe", "main_gpu", "no_kv_offload", "tensor_split", "use_direct_io"], 0),
-    **dict.fromkeys(["embeddings", "no_op_offload", "no_host", "fit_target", "fit_min_ctx", "low_vram"], 0),
-}
+# The tool's own settings, old and new. Any other field is a script's, or newer than this reader.
+_SETTINGS = frozenset(
+    """
+    backends n_batch n_ubatch n_threads cpu_mask cpu_strict poll type_k type_v n_gpu_layers n_cpu_moe split_mode
+    main_gpu no_kv_offload flash_attn devices tensor_split tensor_buft_overrides load_mode lazy_mode embeddings
+    no_op_offload no_host repack fit_target fit_min_ctx use_mmap use_direct_io defrag_thold f16_kv mul_mat_q low_vram
+    """.split()
+)
 _OLD_BACKENDS = {
     "cuda": "CUDA",
     "vulkan": "Vulkan",
@@ -33,10 +33,18 @@ _OLD_BACKENDS = {
     "metal": "Metal",
     "blas": "BLAS",
 }
-_BLAS_LIBRARY = re.compile(r"^(?:(?:MKL|Accelerate|OpenBLAS|BLIS|NVPL|BLAS|ZenDNN), )+")
-_RPC_SERVER = re.compile(r"(?:RPC\d*\[)?[\w.-]+:\d{2,5}\b(?!-)\]?")  # remote devices go by their address
-_DEVICE_GAP = re.compile(r", (?![^()]*\))")
+_OLD_FLAGS = {*_OLD_BACKENDS, "kompute", "rpc", "gpu_blas"}  # `backends` says the same
 _PLAIN_WORD = re.compile(r"[\w+-]{1,32}|\d*\.\d+")
+
+
+@dataclass(slots=True)
+class Written:
+    """A test as its file has it."""
+
+    line: int
+    fields: dict[str, Any]
+    around: dict[str, Any] = field(default_factory=dict)  # the settings that a wrapper or a command adds
+    heading: str | None = None
 
 
 class LlamaBenchTest(Row):
@@ -66,40 +74,33 @@ class _Names(msgspec.Struct):
     test_time: str | None = None
 
 
-_OTHER_FIELDS = {*LlamaBenchTest.__struct_fields__, *_Names.__struct_fields__}
+_OTHER_FIELDS = {*LlamaBenchTest.__struct_fields__, *_Names.__struct_fields__, "stddev_ns"}
+_KNOWN_FIELDS = _SETTINGS | _OTHER_FIELDS
 
 
-def _plain(value: Any) -> Any:
-    """true, "1" and 1 are one value, as the outputs differ only in how they spell it."""
-    text = _RPC_SERVER.sub("RPC", str(value).strip())
-    if text.lower() in ("true", "false"):
-        return int(text.lower() == "true")
-    number = re.fullmatch(r"(-?\d{1,18})(?:[.,]0+)?", text)
-    return int(number[1]) if number else text
+def _has_old_flags(fields: dict[str, Any]) -> bool:
+    return "cuda" in fields and "backends" not in fields
 
 
 def _settings(fields: dict[str, Any]) -> dict[str, Any]:
-    values = {name: _plain(value) for name, value in fields.items()}
-    settings = {name: values.get(name) for name in _SETTINGS}
-    settings |= {name: values[name] for name, default in _DEFAULTS.items() if values.get(name, default) != default}
-    if "cuda" in values and "backends" not in values:
-        settings["backends"] = next((name for flag, name in _OLD_BACKENDS.items() if values.get(flag)), "CPU")
-    # The tool lists its settings between these two fields. One that is newer than this reader still tells tests apart.
-    names = list(fields)
-    if "model_n_params" in names:
-        for name in names[names.index("model_n_params") + 1 : names.index("n_prompt")]:
-            is_known = name in _DEFAULTS or name in _SETTINGS or name in _OTHER_FIELDS
-            if not is_known and "rpc" not in name and values[name] and _PLAIN_WORD.fullmatch(str(values[name])):
-                settings[name] = values[name]
+    settings: dict[str, Any] = {name: plain(value) for name, value in fields.items() if name in _SETTINGS}
+    if _has_old_flags(fields):
+        settings["backends"] = next((name for flag, name in _OLD_BACKENDS.items() if plain(fields.get(flag, 0))), "CPU")
     return settings
 
 
-def _hardware(names: _Names, settings: dict[str, Any]) -> str | None:
-    gpus = [] if settings.get("devices") == "none" else _DEVICE_GAP.split(_RPC_SERVER.sub("RPC", names.gpu_info))
-    if settings.get("split_mode") == "none":
-        gpus = [name for index, name in enumerate(gpus) if index == settings.get("main_gpu", 0)]
-    cpu = _BLAS_LIBRARY.sub("", " ".join(names.cpu_info.split()))
-    return device_names(gpus) or (cpu if cpu not in ("", "CPU") else None)
+def _unknown_settings(fields: dict[str, Any]) -> dict[str, Any]:
+    known = _KNOWN_FIELDS | _OLD_FLAGS if _has_old_flags(fields) else _KNOWN_FIELDS
+    unknown = {name: value for name, value in fields.items() if name not in known}
+    if not unknown:
+        return {}
+    # The tool lists its settings between these two fields, so there no name can be that of a measurement.
+    names = list(fields)
+    listed = names[names.index("model_n_params") : names.index("n_prompt")] if "model_n_params" in names else []
+    newer = {name: plain(unknown[name]) for name in listed if name in unknown and not is_secret_key(name)}
+    return extra_settings(unknown, {name: fields[name] for name in fields.keys() - unknown.keys()}) | {
+        name: value for name, value in newer.items() if _PLAIN_WORD.fullmatch(str(value))
+    }
 
 
 def _utc_time(text: str, line: int) -> datetime:
@@ -110,28 +111,36 @@ def _utc_time(text: str, line: int) -> datetime:
     return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
 
 
-def record_of(written: dict[str, Any], line: int, file: RawFile) -> Record:
-    fields = {name: value for name, value in written.items() if value not in (None, "") or name == "model_n_params"}
+def record_of(written: Written, file: RawFile) -> Record:
+    line = written.line
+    fields = {
+        name: value for name, value in written.fields.items() if value not in (None, "") or name == "model_n_params"
+    }
     test, names = typed_row(fields, LlamaBenchTest, line), typed(fields, _Names, line)
     model_file = base_name(names.model_filename)
     # Files of one name and type can hold different models, which their sizes then tell apart.
     model_type = ", ".join(filter(None, [names.model_type, f"{test.model_size} bytes" if test.model_size else None]))
-    settings = _settings(fields) | {"model_file": model_file, "model_type": model_type}
-    settings |= {"n_prompt": test.n_prompt, "n_gen": test.n_gen, "n_depth": test.n_depth}
+    added = written.around | _unknown_settings(fields)
+    settings = added | _settings(fields) | {"model_file": model_file or added.get("model_file")}
+    settings |= {"model_type": model_type, "n_prompt": test.n_prompt, "n_gen": test.n_gen, "n_depth": test.n_depth}
     started_at = _utc_time(names.test_time, line) if names.test_time else None
+    hardware_name, devices = hardware(names.gpu_info, names.cpu_info, settings)
     run = Run(
         started_at=started_at,  # before the warm-up, whose length is unknown: so is the end
         is_utc=started_at is not None,
         task="feature_extraction" if settings.get("embeddings") else "text_generation",
         model=names.model_name or model_name(names.model_filename) or names.model_type,
-        hardware=_hardware(names, settings),
-        batch_size=settings["n_batch"],
+        hardware=hardware_name,
+        devices=devices,
+        batch_size=settings.get("n_batch"),
         settings=settings_json(settings),
         tool_version=_version(names),
+        heading=written.heading,
     )
     stamp = started_at.isoformat() if started_at else None
     key = (stamp, model_file or names.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
-    return Record(key, [run, test], file, stamp=stamp)
+    # Scripts often save the bare record too, which says less.
+    return Record(key, [run, test], file, stamp=stamp, is_copy=not added)
 
 
 def _version(names: _Names) -> str | None:

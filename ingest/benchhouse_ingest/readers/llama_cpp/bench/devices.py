@@ -1,0 +1,68 @@
+"""The devices that ran a test. llama-bench lists all that the machine has."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from benchhouse_ingest.readers.llama_cpp.bench.values import without_addresses
+
+_GAP = re.compile(r", (?![^()]*\))")
+_BLAS_LIBRARY = re.compile(r"^(?:(?:MKL|Accelerate|OpenBLAS|BLIS|NVPL|BLAS|ZenDNN), )+")
+_NO_LOCAL_GPU = ("", "cpu", "blas", "zendnn", "rpc")
+_CHOICE = re.compile(r"([a-z]+)(\d*)")
+_INTEGRATED = re.compile(r"Intel\(R\) (?:U?HD|Iris|Graphics)|Radeon(?:\(TM\))? (?:Graphics|\d{3}M)|llvmpipe")
+
+
+def device_names(names: Iterable[str]) -> str | None:
+    counts = Counter(" ".join(name.split()) for name in names if name.strip())
+    return " + ".join(f"{count}x {name}" if count > 1 else name for name, count in counts.items()) or None
+
+
+def hardware(gpu_info: str, cpu_info: str, settings: dict[str, Any]) -> tuple[str | None, int | None]:
+    """Its name, and how many accelerators did the work if that is sure."""
+    listed = [name for name in _GAP.split(without_addresses(gpu_info)) if name.strip()]
+    backends = [name.strip() for name in str(settings.get("backends", "")).lower().split(",")]
+    local = [name for name in backends if name not in _NO_LOCAL_GPU]
+    choice = str(settings.get("devices", "auto")).lower()
+    chosen = None if choice == "auto" else _chosen(choice, listed, local)
+    gpus = _by_default(listed, local) if chosen is None else chosen
+    if chosen is not None or choice == "auto":
+        gpus = _given_layers(gpus, settings) if "RPC" not in gpus else gpus
+    # Two backends may list one GPU twice, and a table's log does not list remote ones.
+    is_whole_list = choice == "auto" and len(local) <= 1 and ("rpc" not in backends or "RPC" in listed)
+    is_sure = (chosen is not None or is_whole_list) and settings.get("n_gpu_layers") != 0
+    cpu = _BLAS_LIBRARY.sub("", " ".join(cpu_info.split()))
+    return device_names(gpus) or (cpu if cpu not in ("", "CPU") else None), (len(gpus) or None) if is_sure else None
+
+
+def _by_default(listed: list[str], backends: list[str]) -> list[str]:
+    """Vulkan lists the processor's own GPU too, and llama.cpp takes that only if there is no other."""
+    discrete = [name for name in listed if not _INTEGRATED.search(name)]
+    return discrete if backends == ["vulkan"] and set(discrete) - {"RPC"} else listed
+
+
+def _chosen(choice: str, listed: list[str], backends: list[str]) -> list[str] | None:
+    """The devices that `-dev` names, such as CUDA1, or None if one cannot be found in the list."""
+    if choice == "none":
+        return []
+    local = [name for name in listed if name != "RPC"]
+    found = []
+    for name in choice.split("/"):
+        parts = _CHOICE.fullmatch(name)
+        if name.startswith("rpc"):
+            found.append("RPC")
+        # The list does not say where the devices of a second backend start.
+        elif parts and (len(backends) <= 1 or parts[1] == backends[0]) and int(parts[2] or 0) < len(local):
+            found.append(local[int(parts[2] or 0)])
+        else:
+            return None
+    return found
+
+
+def _given_layers(gpus: list[str], settings: dict[str, Any]) -> list[str]:
+    """Both settings count within the devices that were chosen."""
+    if settings.get("split_mode") == "none":
+        return [name for index, name in enumerate(gpus) if index == settings.get("main_gpu", 0)]
+    shares = str(settings.get("tensor_split", 0)).split("/")
+    return [name for name, share in zip(gpus, shares, strict=False) if share.strip("0.,")] or gpus
