@@ -121,7 +121,7 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[tuple[int, R
     measured: set[tuple[int, int, int]] = set()
     for line, context, point, stated, heading in points:
         settings = command_settings(context.command) | stated
-        settings |= {"is_pp_shared": point.is_pp_shared, "is_tg_separate": point.is_tg_separate}
+        settings |= {"is_pp_shared": point.is_pp_shared, "is_tg_separate": bool(point.is_tg_separate)}
         # The tool names no model, so a sweep that starts over may be of another: it gets a number of its own.
         setup = (context.model, context.devices, settings_json(settings))
         if current != (setup, context) or (point.pp, point.tg, point.pl) in measured:

@@ -48,7 +48,7 @@ def flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
         elif isinstance(value, list):
             if all(isinstance(part, str) for part in value) and any(part.startswith("-") for part in value):
                 yield prefix + name, " ".join(value)
-        elif value not in (None, ""):
+        elif value is not None:
             yield prefix + name, value
 
 
@@ -63,7 +63,9 @@ def extra_settings(extras: dict[str, Any], record: dict[str, Any]) -> dict[str, 
         last = name.rpartition(".")[2]
         if not _may_be_setting(name, isinstance(value, str) and not _is_number(value)) or last in record:
             continue
-        if is_command(value) and last not in command.SHORT_NAMES:
+        if value == "":  # as good as `false`, which must not pass for a key that an older script lacks
+            settings[name] = None if last in command.SHORT_NAMES else "none"
+        elif is_command(value) and last not in command.SHORT_NAMES:
             settings |= command.command_settings(value)
         elif isinstance(value, str) and re.search(r"llama-bench(?:\.exe)?$", value):
             settings["program"] = build_name(value)

@@ -46,7 +46,7 @@ def _agreed(tests: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _record(failure: Failure, agreed: dict[str, dict[str, Any]], anywhere: dict[str, Any], file: RawFile) -> Record:
-    fields = dict(flattened(failure.fields))
+    fields = {name: value for name, value in flattened(failure.fields) if value != ""}
     given = command.options(" ".join(value for value in fields.values() if is_command(value)))
     lengths = _lengths(fields, given)
     path = _model_path(fields, given)
