@@ -27,7 +27,7 @@ _CAUSES = {
     cause: re.compile(pattern, re.I)
     for cause, pattern in {
         "out of memory": r"out ?of ?memory|\bMemoryError|oom.kill|\bOOM when|can(?:no|')t allocate memory|bad_alloc"
-        r"|_ALLOC_FAILED|not enough (?:\w+ )?memory|No available memory",
+        r"|_ALLOC_FAILED|not enough (?:\w+ )?memory|No available memory|OutOf\w+Memory|failed to allocate",
         "disk full": r"no space left on device|disk quota exceeded|not enough (?:free )?disk space",
         "timeout": r"timed out|Timeout(?:Error|Expired)|(?:Read|Connect)Timeout\b|operation timeout|due to time limit"
         r"|deadline.exceeded|^\w+: timeout\b(?!\s*[=:]| must| should)",
@@ -41,11 +41,15 @@ _CAUSES = {
         r"|not a valid model identifier|does not appear to have a file named|\b404 client error",
         "no GPU found": r"no (?:CUDA|HIP) GPUs are available|found no NVIDIA driver|no CUDA-capable device",
         "NCCL error": r"\bNCCL error|\bnccl\w+Error",
-        "GPU error": r"\b(?:CUDA|HIP|cuDNN) error|CUBLAS_STATUS_|device-side assert|illegal memory access",
+        "GPU error": r"\b(?:CUDA|HIP|ROCm|cuDNN) error|CUBLAS_STATUS_|device-side assert|illegal memory access"
+        r"|ErrorDeviceLost|HSA_STATUS_ERROR|(?:memory access fault|HW exception) by GPU",
+        "the model could not be loaded": r"^(?:failed to load|error loading) model",
+        "an RPC server crashed": r"RPC server crashed",
         "shapes do not match": r"(?:size|shape) mismatch|shapes cannot be multiplied|must match the size of tensor",
         "not supported": r"not implemented for|NotImplementedError|(?:does not|doesn't) support|is not supported",
         "segmentation fault": r"segmentation fault|\bSIGSEGV\b",
         "killed": r"\bKilled\b|\bSIGKILL\b",
+        "aborted": r"^Aborted$|^GGML_ASSERT",
         "cancelled": r"(?-i:\bCANCELLED\b)|\bSIGTERM\b",
     }.items()
 }
@@ -54,6 +58,8 @@ _UNMET = r"(?:min duration|min queries|performance constraints|early stopping|(?
 _OWN = re.compile(
     r"no report, and no log says why|the report holds no measurement|no request was completed"
     r"|Received traceback from the isolated process; the log does not hold it|no row of this run has an energy"
+    r"|the log stops before the first result|the benchmark (?:gave no result|ended with exit code -?\d{1,10})"
+    r"|the script that ran it says that it failed|failed \(exit(?: code)? \d{1,3}\)"
     r"|the operator raised an error, so it has no times|Alpa reported no time or rate"
     r"|it is a test run \((?i:accuracy(?:only)?|ranging|compliance|audit|TEST\d\d(?:-[AB])?)\), not a result"
     rf"|LoadGen marked it INVALID(?:: {_UNMET}(?:, {_UNMET})*)?"

@@ -4,29 +4,15 @@ import json
 import re
 import statistics
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
 from support import write
+from support.llama_bench import BATCHED, HEADER, REAL, ROW, real, record
 from support.one_file import Read
 from support.tables import Tables
 
-REAL = Path(__file__).parent / "written_by_llama_cpp"
 OUTPUTS = ["json", "jsonl", "csv", "md", "sql"]
-HEADER = "| model | size | params | backend | ngl | test | t/s |\n| --- | --: | --: | --- | --: | --: | --: |\n"
-ROW = "| llama 8B Q4_0 | 4.50 GiB | 8.03 B | CUDA | 99 | tg128 | 120.50 ± 0.25 |\n"
-BATCHED = (
-    "| PP | TG | B | N_KV | T_PP s | S_PP t/s | T_TG s | S_TG t/s | T s | S t/s |\n|--|--|--|--|--|--|--|--|--|--|\n"
-)
-
-
-def real(name):
-    return (REAL / name).read_text(encoding="utf-8")
-
-
-def record(**changes):
-    return json.dumps(json.loads(real("bench.jsonl").splitlines()[0]) | changes) + "\n"
 
 
 def batched_row(sequences, prefill, decode=50.0, shared=False):
@@ -43,8 +29,8 @@ def built(tmp_path_factory):
         "twice/a.csv": one_test,
         "twice/b.jsonl": json.dumps(twice),
         "odd.jsonl": record(model_filename="odd.gguf", avg_ts=float("nan"), samples_ns=[1, float("inf")]),
-        "history/old.jsonl": record(model_filename="h.gguf", no_host=None, test_time="2026-01-01T00:00:00Z"),
-        "history/new.jsonl": record(model_filename="h.gguf", build_commit="abc", test_time="2026-02-01T00:00:00Z"),
+        "history/night1.jsonl": record(model_filename="h.gguf", no_host=None, test_time="2026-01-01T00:00:00Z"),
+        "history/night2.jsonl": record(model_filename="h.gguf", build_commit="abc", test_time="2026-02-01T00:00:00Z"),
         "namesakes.jsonl": record(model_filename="models/llama-2-7b/ggml-model-q4_0.gguf", avg_ts=1.0)
         + record(model_filename="models/mistral-7b/ggml-model-q4_0.gguf", avg_ts=2.0)
         + record(model_filename="a/chat.gguf", model_size=1000, avg_ts=3.0)
@@ -189,10 +175,10 @@ def test_a_table_takes_its_gpu_from_the_log_above_it_only(tmp_path):
     assert {run.tool_version for run in runs} == {"abc123 (b77)"}
 
 
-def test_a_setting_newer_than_the_reader_is_kept_and_a_users_key_is_not(tmp_path):
-    text = record(host="ann-laptop").replace('"n_prompt"', '"load_mode": "direct", "n_prompt"')
+def test_a_setting_newer_than_the_reader_is_kept_and_a_host_is_not(tmp_path):
+    text = record(host="ann-laptop").replace('"n_prompt"', '"kv_mem": 2, "n_prompt"')
     (run,) = Read(tmp_path, "out.jsonl", text).of("runs")
-    assert json.loads(run.settings)["load_mode"] == "direct"
+    assert json.loads(run.settings)["kv_mem"] == 2
     assert "ann" not in run.settings
 
 
@@ -206,7 +192,7 @@ def test_a_batched_log_names_its_model_and_may_have_an_empty_phase(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (HEADER + "Aborted (core dumped)\n", "stopped before its first test"),
+        (real("bench.csv").splitlines()[0], "stopped before its first test"),
         (HEADER + ROW.replace("tg128", "warm"), "line 3: the test 'warm'"),
         (HEADER + ROW.replace("120.50", "fast"), "line 3: t/s should be a number"),
         (HEADER + ROW.replace("| 99 ", "") + ROW, "line 3: the row has 6 cells"),

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support import write
@@ -20,8 +22,8 @@ def log(second=1, batch=8, prompt="hello", output="hi", **changes):
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     files = {
-        "models/8-10-512-my-model/first.yml": log(1),
-        "models/8-10-512-my-model/again.yml": log(2, t_eval_us=45_000),
+        "models/8-10-512-my-model/night1.yml": log(1),
+        "models/8-10-512-my-model/night2.yml": log(2, t_eval_us=45_000).replace("03_09", "03_10"),
         "models/1-10-512-my-model/log.yml": log(3, batch=1, n_p_eval=0, t_p_eval_us=0, n_eval=29),
         "loose.yml": log(4),
     }
@@ -34,7 +36,7 @@ def rates(built, name):
 
 
 def test_prefill_and_decode_are_apart(built):
-    assert rates(built, "first.yml") == {"prefill": 400, "decode": 100}
+    assert rates(built, "night1.yml") == {"prefill": 400, "decode": 100}
 
 
 def test_the_folder_names_the_model_with_its_hyphens_and_else_the_file_does(built):
@@ -98,3 +100,19 @@ def test_a_date_is_not_the_numbers_of_a_sweep(tmp_path, folder, model):
 def test_a_default_file_name_is_told_apart_by_its_folder(tmp_path):
     (run,) = Read(tmp_path, "log.yml", log().replace("tiny-chat", "mistral-7b/ggml-model-q4_0")).of("runs")
     assert run.model == "mistral-7b/ggml-model-q4_0"
+
+
+def test_every_input_is_a_setting_and_the_seed_parts_no_runs(tables, tmp_path):
+    inputs = "x\nmlock: false # default: false\ntensor_split: [3.0e+00, 1.0e+00, 0.0e+00]\nage: 42\nseed: {}\ntemp: {}"
+    runs = [(1, 0.8), (2, 0.8), (3, 0.2)]
+    files = {f"run{seed}.yml": log(seed, prompt=inputs.format(seed, temp)) for seed, temp in runs}
+    rows = tables.build(write(tmp_path, files)).rows("from dim_runs order by started_at")
+    settings = json.loads(rows[0]["settings"])
+    assert [settings.get(key) for key in ("mlock", "tensor_split", "seed", "temp", "age")] == [
+        False,
+        "3/1",
+        1,
+        0.8,
+        None,
+    ]
+    assert rows[0]["series_id"] == rows[1]["series_id"] != rows[2]["series_id"]

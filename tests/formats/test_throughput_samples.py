@@ -40,16 +40,15 @@ def count(samples, *formats):
     return samples.value("select count(*) from dim_runs where list_contains(?, format)", list(formats))
 
 
-def test_only_look_alikes_and_one_crashed_log_are_not_read(samples):
+def test_only_look_alikes_are_not_read(samples):
     left = samples.rows("from source_files where path like 'throughput/%' and status != 'read'")
     assert {(row["path"].rpartition("/")[2], row["status"]) for row in left} == {
         ("SOURCES.tsv", "skipped"),
         ("mtp_n1_qualitative_all_osl1024_tokens.json", "skipped"),
         ("meta-llama_Meta-Llama-3.1-8B-Instruct_tp1_qps1.0_latency.json", "skipped"),
         ("mlperf_log_summary.txt", "skipped"),  # an accuracy run's stub
-        ("GLM-4.6-UD-Q4_K_XL-00001-of-00005__vulkan_amdvlk__longctx32768__rpc.log", "rejected"),
     }
-    assert len(left) == 5
+    assert len(left) == 4
 
 
 def test_logdir_logs(samples, find):
@@ -81,7 +80,9 @@ def test_bandwidth_sections(samples):
 
 def test_llama_bench(samples, find):
     answers = expected("llama_bench.csv")
-    assert count(samples, "llama_bench") == len(answers)
+    crashes = samples.column("select error from dim_runs where format = 'llama_bench' and status = 'failed'")
+    assert crashes == ["Remote RPC server crashed or returned malformed response"]
+    assert count(samples, "llama_bench") == len(answers) + 1
     repeats = samples.rows("select run_id, count(*) as n, avg(value) as mean from fct_samples group by run_id")
     repeats = {row["run_id"]: (row["n"], row["mean"]) for row in repeats}
     for answer in answers:

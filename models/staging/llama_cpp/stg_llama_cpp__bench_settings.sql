@@ -4,31 +4,49 @@ with tests as (
     select
         tests.entry_id,
         entries.record_id,
+        entries.file,
         entries.stamp,
-        runs.settings::varchar as written
+        runs.settings::varchar as written,
+        entries.stamp is not null and entries.is_copy as is_bare,
+        entries.stamp is not null and not entries.is_copy and runs.has_all_settings as is_wrapped
     from {{ source('lake', 'llama_bench_tests') }} as tests
     inner join {{ source('lake', 'entries') }} as entries on tests.entry_id = entries.entry_id
     inner join {{ source('lake', 'runs') }} as runs on tests.entry_id = runs.entry_id
 ),
 
 -- A script may save a dated test both bare and with keys of its own.
-fullest as (
+wrapped as (
     select
         record_id,
-        arg_max(written, (strlen(written), written)) as fullest
+        max(written) as settings
     from tests
-    where stamp is not null
+    where is_wrapped
     group by record_id
-    having min(written) != max(written)
+),
+
+-- Their tests look alike where the script's keys differ. One that was not saved with those keys is of unknown setup.
+mixed_files as (
+    select tests.file
+    from tests
+    inner join wrapped on tests.record_id = wrapped.record_id
+    where tests.is_bare
+    group by tests.file, tests.written
+    having min(wrapped.settings) != max(wrapped.settings)
 ),
 
 completed as (
     select
         tests.entry_id,
         tests.written,
-        coalesce(fullest.fullest, tests.written) as stated
+        case
+            when not tests.is_bare then tests.written
+            when wrapped.settings is not null then wrapped.settings
+            when tests.file in (from mixed_files)
+                then json_merge_patch(tests.written, json_object('unknown_setup', tests.stamp))::varchar
+            else tests.written
+        end as stated
     from tests
-    left join fullest on tests.record_id = fullest.record_id
+    left join wrapped on tests.record_id = wrapped.record_id
 ),
 
 -- load_mode replaced use_mmap and use_direct_io. Its default was `mmap` at first, and `auto` by the time of lazy_mode.

@@ -60,7 +60,8 @@ def markdown_tables(file: RawFile, *kinds: Collection[str]) -> list[MarkdownTabl
     has_borders = True
     for number, line in enumerate(lines, 1):
         # Vulkan parts a device's properties with bars, and a command may have a pipe.
-        if "|" not in line or line.startswith("ggml_") or (not line.startswith("|") and PROGRAM.search(line)):
+        is_command = not line.startswith("|") and (context.command.endswith("\\") or PROGRAM.search(line))
+        if "|" not in line or line.startswith("ggml_") or is_command:
             context = context.after(line)
             above.append(line)
             if (build := BUILD_LINE.search(line)) and table and table.rows:
