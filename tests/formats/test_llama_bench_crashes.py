@@ -38,7 +38,10 @@ def test_a_log_that_dies_is_one_failed_run_with_its_cause(tmp_path, text, error,
     found = Read(tmp_path, "out.log", text)
     assert [(run.status, run.error) for run in found.rows] == [("failed", error)]
     assert run_error_in_short(error) == shared
-    assert Read(tmp_path / "windows", "out.log", text.replace("\n", "\r\n")).ids == found.ids
+    for ending in ("\r\n", "\x1b[0m\n"):
+        assert (
+            Read(tmp_path, "out.log", text.replace(")\n", ")" + ending).replace("s\n", "s" + ending)).ids == found.ids
+        )
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from benchhouse_ingest.readers.llama_cpp.bench.causes import GAVE_UP, cause_in, 
 from benchhouse_ingest.readers.llama_cpp.bench.context import Context
 from benchhouse_ingest.readers.llama_cpp.bench.devices import device_names
 from benchhouse_ingest.readers.llama_cpp.bench.markdown import BUILD_LINE, MarkdownTable, lines_of
-from benchhouse_ingest.readers.llama_cpp.bench.values import model_name
+from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown, model_name
 
 NO_CAUSE = "the log stops before the first result"
 
@@ -80,7 +80,7 @@ def records(file: RawFile, tables: list[MarkdownTable], results: dict[int, Recor
 
 def _unfinished(lines: list[str], tables: dict[int, MarkdownTable], results: dict[int, Record]) -> Iterator[_Attempt]:
     attempt = _Attempt()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(map(as_shown, lines), 1):
         sign = sign_in(line)
         is_startup = _STARTUP.match(line) or (not sign and command.PROGRAM.search(line))
         is_next = (

@@ -24,7 +24,7 @@ def _words(*words: str) -> re.Pattern[str]:
 _NO_SETTING = _words(
     "time|timestamp|date|datetime|started|ended|finished|created|at|uuid|pid|(?:run|job|test|session)_id|^id$",
     "status|ok|success|failed|errors?|exception|traceback|returncode|(?:return|exit)_(?:code|status)|rc",
-    "notes?|comments?|description|message|text|^prompt$|output|stdout|stderr|log|email|author|ip|serial",
+    "notes?|remarks?|comments?|description|message|text|^prompt$|output|stdout|stderr|log|email|author|ip|serial",
     "key|secret|password|credentials?|auth|cookie|token$",
 )
 _MEASURED = _words(
@@ -75,7 +75,7 @@ def extra_settings(extras: dict[str, Any], record: dict[str, Any]) -> dict[str, 
 
 
 def _is_number(text: str) -> bool:
-    return re.fullmatch(r"-?[\d.]+ ?(?:[KMG]i?B|°?C|W|m?s|%)?", text) is not None
+    return re.fullmatch(r"(?i)-?[\d.,]+(?: ?± ?[\d.]+)? ?(?:[KMG]i?B|°?C|W|m?s|%|t/s)?|n/?a|nan|-?", text) is not None
 
 
 @functools.lru_cache(4096)
@@ -99,10 +99,11 @@ def _is_plain(value: Any) -> bool:
 
 
 def _repeats(name: str, value: Any, record: dict[str, Any]) -> bool:
-    if not isinstance(value, str):
+    value = plain(value)
+    if isinstance(value, int) and str(value) != record.get("build_commit"):
         is_length = LENGTH.fullmatch(name) and value in (record.get("n_prompt"), record.get("n_gen"))
         return bool(is_length) or (name == "build" and value == record.get("build_number"))
-    path = str(record.get("model_filename", ""))
+    value, path = str(value), str(record.get("model_filename", ""))
     names = (base_name(path), model_name(path), record.get("gpu_info"), record.get("cpu_info"))
     builds = (record.get("build_commit"), f"b{record.get('build_number')}")
     return value in names or value in builds or bool(PHASE.fullmatch(value) or TEST.fullmatch(value))

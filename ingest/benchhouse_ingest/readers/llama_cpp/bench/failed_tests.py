@@ -12,7 +12,7 @@ from benchhouse_ingest.reader import Record, Run, settings_json
 from benchhouse_ingest.readers.llama_cpp.bench import command
 from benchhouse_ingest.readers.llama_cpp.bench.causes import cause_in, in_short
 from benchhouse_ingest.readers.llama_cpp.bench.extras import LENGTH, PHASE, TEST, extra_settings, flattened, is_command
-from benchhouse_ingest.readers.llama_cpp.bench.values import model_name
+from benchhouse_ingest.readers.llama_cpp.bench.values import model_name, plain
 from benchhouse_ingest.readers.llama_cpp.bench.wrappers import Failure, Wrapped
 
 _LENGTHS = ("n_prompt", "n_gen", "n_depth")
@@ -95,7 +95,7 @@ def _lengths(fields: dict[str, Any], given: dict[str, str]) -> dict[str, int]:
     if test := next(filter(None, map(TEST.fullmatch, words)), None):
         found |= test.groupdict("0")
     found |= {name: fields[name] for name in _LENGTHS if name in fields}
-    return {name: int(value) for name, value in found.items() if str(value).isdecimal() and len(str(value)) < 10}
+    return {name: count for name, value in found.items() if isinstance(count := plain(value), int)}
 
 
 def _start(fields: dict[str, Any]) -> tuple[datetime | None, bool]:

@@ -29,6 +29,8 @@ class _Placed:
 
 def name_tables(tables: list[MarkdownTable], is_document: bool) -> None:
     """Sets each table's `heading`."""
+    if len(tables) == 1 and not any(line.startswith("#") for line in tables[0].above):
+        return
     rivals: dict[tuple[str, str], list[_Placed]] = defaultdict(list)
     for placed in _placed(tables):
         placed.table.heading = nearest = placed.headings[-1] if placed.headings else None

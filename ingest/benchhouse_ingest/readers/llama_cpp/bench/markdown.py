@@ -9,6 +9,7 @@ from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.tables import cut_line_note
 from benchhouse_ingest.readers.llama_cpp.bench.command import PROGRAM
 from benchhouse_ingest.readers.llama_cpp.bench.context import Context
+from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown
 
 _RULE = re.compile(r"[\s:|-]*-[\s:|-]*")
 BUILD_LINE = re.compile(r"\bbuild\s*: (\w+) \((\d+)\)")
@@ -62,8 +63,8 @@ def markdown_tables(file: RawFile, *kinds: Collection[str]) -> list[MarkdownTabl
         # Vulkan parts a device's properties with bars, and a command may have a pipe.
         is_command = not line.startswith("|") and (context.command.endswith("\\") or PROGRAM.search(line))
         if "|" not in line or line.startswith("ggml_") or is_command:
-            context = context.after(line)
-            above.append(line)
+            above.append(as_shown(line))
+            context = context.after(above[-1])
             if (build := BUILD_LINE.search(line)) and table and table.rows:
                 table.build, table = (build[1], build[2]), None
         elif any(set(kind) <= set(_names(line)) for kind in kinds):

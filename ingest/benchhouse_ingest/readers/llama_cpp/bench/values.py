@@ -7,6 +7,7 @@ from typing import Any
 from benchhouse_ingest.parsing.privacy import base_name
 
 _RPC_SERVER = re.compile(r"(?:RPC\d*\[)?[\w.-]+:\d{2,5}\b(?!-)\]?")  # remote devices go by their address
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 _WHOLE_NUMBER = re.compile(r"(-?\d{1,18})(?:[.,]0+)?")
 _FILE_ENDING = re.compile(r"(?:-\d{5}-of-\d{5})?\.(?:gguf|bin)$", re.I)
 _NAMELESS = re.compile(r"(?:ggml[-_])?model(?:[-_.](?:b?f|i?q)\d\w*)?", re.I)
@@ -32,7 +33,12 @@ def _plain_text(written: str) -> int | str:
 
 
 def without_addresses(text: str) -> str:
-    return _RPC_SERVER.sub("RPC", text)
+    return _RPC_SERVER.sub("RPC", text) if ":" in text else text
+
+
+def as_shown(line: str) -> str:
+    """Without a terminal's colours, and with the spaces of a web page as plain ones."""
+    return _COLOUR.sub("", line).replace("\xa0", " ")
 
 
 def model_name(path: str) -> str | None:
