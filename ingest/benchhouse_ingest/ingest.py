@@ -59,7 +59,8 @@ def ingest(
             result = update(
                 lake, manifest, sources, listing, head_start, key, restore=restore, workers=workers, progress=progress
             )
-    result.missing_sources = missing
+    # A source that was renamed is no longer missed.
+    result.missing_sources = [source.location for source in manifest.sources if source.location in missing]
     return result
 
 

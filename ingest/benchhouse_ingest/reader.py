@@ -63,6 +63,8 @@ class Record:
     format: str | None = None  # where it is not the reader's: one file can hold the runs of two tools
     is_copy: bool = False  # the tool derived this file from another, which stands for the run if it is there
     unfinished_key: Any = None  # the key that the run had before its result was written, if that was another
+    # The key less its figures, where those are rounded and undated, so that two runs may print the same by chance.
+    test: Any = None
 
 
 @dataclass(frozen=True)

@@ -8,3 +8,11 @@ def sql_text(value: object) -> str:
 
 def sql_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
+
+
+def under(column: str, locations: list[str]) -> str:
+    """SQL: whether `column` is one of these locations, or lies below one."""
+    if not locations:
+        return "false"
+    folders = ", ".join(sql_text(location.rstrip("/") + "/") for location in locations)
+    return f"list_bool_or(list_transform([{folders}], lambda folder: starts_with({column} || '/', folder)))"

@@ -120,7 +120,7 @@ def forget(
     target: Annotated[str, typer.Argument(metavar="PATH|RUN_ID", help="A run id, a file, a folder or a source.")],
     warehouse: WarehouseOption = None,
 ) -> None:
-    """Take runs out of the warehouse. Their files are left alone, and stay out until they change."""
+    """Take runs out of the warehouse. Their files are left alone; they stay out until you build with --restore."""
     from benchhouse.building.build import Watcher, changing
     from benchhouse.building.refresh import refresh_tables
     from benchhouse.output.wording import count_of, short_path

@@ -16,6 +16,7 @@ class SeenFile(Row):
     read_with: str  # the signature of the reader, or of all readers if none could read it
     mappings: str | None
     is_present: bool = True
+    gone_number: Int | None = None  # the ingest that found it gone
 
 
 class Entry(Row):
@@ -37,18 +38,40 @@ class Entry(Row):
     is_copy: bool
     unfinished_id: str | None  # the record_id that it had as a failed run
     bytes_hash: str
-    rows_hash: str
+    rows_hash: str  # dated copies whose figures agree are given the same one
     ingest_number: Int
+    # Of `file` as it was read, to know it again once it has grown. See files/fingerprint.py.
+    file_bytes: Int | None = None
+    start_crc: Int | None = None
+    file_hash: str | None = None  # where bytes_hash covers other files too
+    # Of an undated row with rounded figures. See updating/equal_rows.py.
+    test: Int | None = None
+    block: Int | None = None
+    key_id: str | None = None  # the id of the first equal row of its file, if that is another
+    read_id: str | None = None  # the id that it was read with, where another run has that
+    is_overwritten: bool = False  # its file no longer holds it
 
 
 class Forgotten(Row):
-    """Keeps a record out for as long as its files hold these bytes."""
+    """Keeps a record out. The other fields are those of its entry, to know it again."""
 
     dataset = "forgotten"
     record_id: str
     bytes_hash: str
     unit: str | None  # None: in any place
     file: str
+    was_gone: bool | None = None  # its file, when it was forgotten
+    format: str | None = None
+    stamp: str | None = None
+    is_failed: bool | None = None
+    position: Int | None = None
+    file_bytes: Int | None = None
+    start_crc: Int | None = None
+    file_hash: str | None = None
+    test: Int | None = None
+    block: Int | None = None
+    key_id: str | None = None
+    read_id: str | None = None
 
 
 class Replaced(Row):

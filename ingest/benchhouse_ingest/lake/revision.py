@@ -2,11 +2,13 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 import duckdb
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -139,10 +141,46 @@ class Revision:
                 remaining.append(path)
         parts[dataset] = remaining
 
-    def show(self, *datasets: str) -> None:
-        """Let `lake.<dataset>` show the earlier rows, less those that were deleted."""
+    def update(self, dataset: str, key: str, changes: str, *, in_added: bool = False) -> None:
+        """Set columns to those of the query `changes`, which has one row for each `key` that it names."""
+        self.db.execute(f"create or replace table changes as {changes}")
+        if not self.count("from changes"):
+            return
+        columns = [column for column in self.db.table("changes").columns if column != key]
+        new = ", ".join(f"if(changes.{key} is null, part.{name}, changes.{name}) as {name}" for name in columns)
+        parts = self._added if in_added else self._kept
+        updated = []
+        for path in parts.get(dataset, []):
+            if self.count(f"from {scan([path])} semi join changes using ({key}) limit 1"):
+                create_view(self.db, "main", self._datasets[dataset], [path])  # an older part lacks columns
+                joined = f"main.{dataset} as part left join changes on part.{key} = changes.{key}"
+                updated += self._write(f"select part.* replace ({new}) from {joined}")
+            else:
+                updated.append(path)
+        parts[dataset] = updated
+        self.show(dataset, added=in_added)
+
+    def replace(self, dataset: str, query: str) -> None:
+        """Put the rows of `query` in the place of all earlier ones."""
+        self._kept[dataset] = self._write(query)
+        self.show(dataset)
+
+    def show(self, *datasets: str, added: bool = False) -> None:
+        """Let `lake.<dataset>` show the earlier rows, or `added.<dataset>` the new, less those that were deleted."""
+        schema, parts = ("added", self._added) if added else ("lake", self._kept)
         for name in datasets:
-            create_view(self.db, "lake", self._datasets[name], self._kept.get(name, []))
+            create_view(self.db, schema, self._datasets[name], parts.get(name, []))
+
+    def has(self, dataset: str, *, added: bool = False) -> bool:
+        return bool((self._added if added else self._kept).get(dataset))
+
+    def put(self, table: str, columns: dict[str, str], rows: Iterable[Sequence[object]]) -> None:
+        """Make a table of rows that were worked out in Python. `columns` gives their types."""
+        objects = msgspec.json.encode([dict(zip(columns, row, strict=True)) for row in rows]).decode()
+        shape = sql_text(msgspec.json.encode([columns]).decode())
+        self.db.execute(
+            f"create or replace table {table} as select unnest(from_json(?, {shape}), max_depth := 2)", [objects]
+        )
 
     def commit(self) -> None:
         self._added.pop(Replaced.dataset, None)

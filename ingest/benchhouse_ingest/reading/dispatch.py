@@ -1,7 +1,7 @@
 """Hands files to the readers that recognise them. Runs in worker processes, and knows nothing of the lake's state."""
 
 import functools
-import hashlib
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,12 +9,14 @@ from typing import Any
 import msgspec
 
 from benchhouse_ingest.errors import ReadError
+from benchhouse_ingest.files.fingerprint import short_hash
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.reader import Reader, Record, Row, Run
 from benchhouse_ingest.readers import all_readers, mapped_table
 from benchhouse_ingest.sources.bundles import bundle_of
 
 _TOO_DEEP = "it is nested more deeply than any real result"
+_RSYNC_DRAFT = re.compile(r"\..+\.(?![a-z]+$)[A-Za-z0-9]{6}")
 _KEY_ENCODER = msgspec.msgpack.Encoder(order="sorted")
 
 
@@ -24,6 +26,7 @@ class CheckedRecord:
     record_id: str
     rows: dict[type[Row], list[Row]]
     rows_hash: str
+    key_id: str | None  # the record_id of the first equal record of its file, if that is another
 
 
 @dataclass(slots=True)
@@ -36,16 +39,16 @@ class Reading:
     records: list[CheckedRecord]
 
 
-def short_hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
 def encoded_key(format_name: str, key: Any) -> bytes:
     return _KEY_ENCODER.encode((format_name, key))
 
 
 def read_bundle(files: list[RawFile], name: str) -> Iterator[Reading]:
     """Read files that `bundle_of` put together; `name` is that of any of them. Each is in exactly one reading."""
+    if name[0] == "." and len(files) == 1 and _RSYNC_DRAFT.fullmatch(name):
+        files[0].notes.append("it is named as a file that rsync is still writing")
+        yield Reading(files[0].location, None, files, [])
+        return
     if files[0].mappings and not files[0].rejection:  # what the user says beats what the file looks like
         yield _read(mapped_table.READER, files[0].location, files)
         return
@@ -103,6 +106,7 @@ def _checked(reader: Reader, records: list[Record]) -> list[CheckedRecord]:
         seen[key] = count = seen.get(key, 0) + 1
         # Equal rows of one file are separate runs.
         record_id = short_hash(key if count == 1 else key + str(count).encode())
+        first_id = short_hash(key) if count > 1 else None
         rows: dict[type[Row], list[Row]] = {}
         for row in record.rows:
             rows.setdefault(type(row), []).append(row)
@@ -115,7 +119,7 @@ def _checked(reader: Reader, records: list[Record]) -> list[CheckedRecord]:
                     measured += data
         except (msgspec.ValidationError, OverflowError, UnicodeEncodeError) as error:
             raise ReadError(f"a value is of the wrong type or out of range: {error}") from error
-        checked.append(CheckedRecord(record, record_id, rows, short_hash(measured)))
+        checked.append(CheckedRecord(record, record_id, rows, short_hash(measured), first_id))
     return checked
 
 

@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import operator
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal
@@ -11,13 +12,14 @@ from typing import Literal
 import pyarrow as pa
 from msgspec.structs import astuple
 
+from benchhouse_ingest.files.fingerprint import short_hash, start_crc
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.lake.ledger import Entry, Replaced, SeenFile
 from benchhouse_ingest.lake.schema import arrow_schema
 from benchhouse_ingest.reader import Row, Run
 from benchhouse_ingest.readers import joint_signature, signature
 from benchhouse_ingest.reading.batches import PendingFile
-from benchhouse_ingest.reading.dispatch import Reading, encoded_key, read_bundle, short_hash
+from benchhouse_ingest.reading.dispatch import Reading, encoded_key, read_bundle
 
 _STEP_BYTES = 256 * 2**10
 _STATUS = operator.attrgetter("status")
@@ -58,7 +60,7 @@ def _steps(pending: list[PendingFile]) -> Iterator[list[dict[RawFile, PendingFil
     for _, bundle in itertools.groupby(pending, key=operator.attrgetter("folder", "bundle")):
         listed = {}
         for file in bundle:
-            listed[_raw_file(file)] = file
+            listed[raw_file(file)] = file
             size += file.size_bytes
         bundles.append(listed)
         if size >= _STEP_BYTES:
@@ -67,7 +69,7 @@ def _steps(pending: list[PendingFile]) -> Iterator[list[dict[RawFile, PendingFil
     yield bundles
 
 
-def _raw_file(pending: PendingFile) -> RawFile:
+def raw_file(pending: PendingFile) -> RawFile:
     file = RawFile(pending.folder, pending.name, os.fsdecode(pending.path), pending.size_bytes)
     file.mappings = pending.mappings
     file.rejection = pending.problem
@@ -118,8 +120,19 @@ def _add_records(rows: _Rows, reading: Reading, ingest_number: int) -> None:
     if not (reading.reader and reading.records):
         return
     hashes = {file: short_hash(file.data) for file in reading.files if file.was_read and not file.rejection}
+    main, size, crc = None, None, None
+    block, tests = 0, set[int]()
     for position, checked in enumerate(reading.records, 1):
         record = checked.record
+        if record.file is not main:
+            main = record.file
+            size, crc = (len(main.data), start_crc(main.data)) if main in hashes else (None, None)
+        test = None
+        if record.test is not None and record.stamp is None:
+            test = zlib.crc32(encoded_key("", record.test))
+            if test in tests:
+                block, tests = block + 1, set()
+            tests.add(test)
         format_name = record.format or reading.reader.format
         digest = hashlib.sha256(f"{reading.unit}\0{checked.record_id}".encode()).digest()
         entry = Entry(
@@ -137,6 +150,12 @@ def _add_records(rows: _Rows, reading: Reading, ingest_number: int) -> None:
             bytes_hash=short_hash("".join(hashes.values()).encode()) if record.is_folder else hashes[record.file],
             rows_hash=checked.rows_hash,
             ingest_number=ingest_number,
+            file_bytes=size,
+            start_crc=crc,
+            file_hash=hashes.get(record.file) if record.is_folder else None,
+            test=test,
+            block=None if test is None else block,
+            key_id=checked.key_id,
         )
         rows.by_kind[Entry].append(entry)
         for kind, own_rows in checked.rows.items():

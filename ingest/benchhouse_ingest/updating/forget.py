@@ -8,8 +8,10 @@ from benchhouse_ingest.lake.manifest import clear_leftovers, load_manifest
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.sources.bundles import bundle_name
 from benchhouse_ingest.sources.given import absolute, covers
-from benchhouse_ingest.sql import sql_text
-from benchhouse_ingest.updating.reconcile import delete_entries, under
+from benchhouse_ingest.sql import sql_text, under
+from benchhouse_ingest.updating.forgotten import as_forgotten
+from benchhouse_ingest.updating.reconcile import delete_entries
+from benchhouse_ingest.updating.traces import CONFIG_FORMAT
 
 
 @dataclass
@@ -35,22 +37,24 @@ def forget(lake: Path, target: str) -> Forgot:
             union
             -- What a moved file left behind would keep the run alive.
             from lake.entries where record_id in (select record_id from named)
-                and file in (select location from lake.files where not is_present)
+                and (is_overwritten or file in (select location from lake.files where not is_present))
         """)
-        scope = "unit" if location else "null::varchar"
         revision.add_query(
             "forgotten",
-            f"select distinct record_id, bytes_hash, {scope} as unit, file from removed "
-            "where format != 'benchhouse_config'",
+            as_forgotten(
+                f"from removed where format != '{CONFIG_FORMAT}'",
+                in_any_place=str(location is None),
+                was_gone="is_overwritten is true or file in (select location from lake.files where not is_present)",
+            ),
         )
+        runs = "select distinct record_id from removed semi join lake.runs using (entry_id)"
+        elsewhere = "select record_id from lake.entries anti join removed using (entry_id)"
+        kept = revision.count(f"{runs} intersect {elsewhere}")
         delete_entries(revision, "select entry_id from removed")
         sources = [source.location for source in manifest.sources if location and covers(location, source.location)]
         manifest.sources = [source for source in manifest.sources if source.location not in sources]
         if location:
             _drop_files(revision, location)
-        runs = "select distinct record_id from removed semi join lake.runs using (entry_id)"
-        elsewhere = "select record_id from lake.entries anti join removed using (entry_id)"
-        kept = revision.count(f"{runs} intersect {elsewhere}")
         result = Forgot(revision.count(runs) - kept, kept, sources)
         manifest.visits = {}
         revision.commit()
@@ -91,7 +95,7 @@ def _drop_files(revision: Revision, location: str) -> None:
         create table unlisted as
         select location from lake.files
         where {under("location", [location])} and (
-            not is_present or format = 'benchhouse_config' or not {under("location", remaining)}
+            not is_present or format = '{CONFIG_FORMAT}' or not {under("location", remaining)}
         )
     """)
     revision.delete("files", "location", "from unlisted")

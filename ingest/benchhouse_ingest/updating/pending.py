@@ -8,10 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchhouse_ingest.files import CONFIG_NAMES
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import scan
 from benchhouse_ingest.readers import all_readers, joint_signature, signature
 from benchhouse_ingest.reading.batches import BATCH_FILES, PendingFile, in_batches, pending_file
+from benchhouse_ingest.reading.rows import raw_file
 from benchhouse_ingest.sources.bundles import bundle_name
 from benchhouse_ingest.sources.listing import Chunk, SourceListing
 from benchhouse_ingest.sources.walk import storable
@@ -97,11 +99,11 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
     return count, size
 
 
-def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
+def _bundles(revision: Revision, listing: SourceListing, table: str) -> Iterator[list[PendingFile]]:
     chunk: Chunk = []
     start = 0
     with revision.db.cursor() as cursor:
-        cursor.execute("select visit, position, is_unchanged, mappings from pending")
+        cursor.execute(f"select visit, position, is_unchanged, mappings from {table}")
         rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_FILES), []))
         bundle: list[PendingFile] = []
         last = None
@@ -120,4 +122,19 @@ def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[lis
 
 
 def pending_batches(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
-    return in_batches(_pending_bundles(revision, listing))
+    return in_batches(_bundles(revision, listing, "pending"))
+
+
+def reopened(revision: Revision, listing: SourceListing, locations: str) -> Iterator[RawFile]:
+    """Those listed files that the query `locations` names, and that can be opened."""
+    revision.db.execute(f"""
+        create or replace table reopened as
+        select distinct on (location) visit, position, false as is_unchanged, null as mappings
+        from listing where location in ({locations}) order by visit, position
+    """)
+    for pending in itertools.chain.from_iterable(_bundles(revision, listing, "reopened")):
+        file = raw_file(pending)
+        with file.rejecting():
+            has_bytes = not file.rejection and bool(file.data)
+        if not file.rejection and has_bytes:
+            yield file

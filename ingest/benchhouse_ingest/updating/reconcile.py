@@ -2,24 +2,27 @@
 
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.schema import record_datasets
-from benchhouse_ingest.sql import sql_text
+from benchhouse_ingest.sources.listing import SourceListing
+from benchhouse_ingest.sql import under
+from benchhouse_ingest.updating.equal_rows import part_equal_rows
+from benchhouse_ingest.updating.figures import match_figures
+from benchhouse_ingest.updating.forgotten import find_refused
+from benchhouse_ingest.updating.moves import find_moves
+from benchhouse_ingest.updating.relocate import relocate
+from benchhouse_ingest.updating.rereading import find_continued, find_outdated
+from benchhouse_ingest.updating.traces import CONFIG_FORMAT, show_traces
 
 
 def delete_entries(revision: Revision, entry_ids: str, *, from_added: bool = False) -> None:
     if revision.count(entry_ids):
         for dataset in ("entries", *record_datasets()):
             revision.delete(dataset, "entry_id", entry_ids, from_added=from_added)
+        revision.show("entries", added=from_added)
 
 
-def under(column: str, locations: list[str]) -> str:
-    """SQL: whether `column` is one of these locations, or lies below one."""
-    if not locations:
-        return "false"
-    folders = ", ".join(sql_text(location.rstrip("/") + "/") for location in locations)
-    return f"list_bool_or(list_transform([{folders}], lambda folder: starts_with({column} || '/', folder)))"
-
-
-def reconcile(revision: Revision, walked: list[str], unwalked: list[str]) -> int:
+def reconcile(
+    revision: Revision, listing: SourceListing, walked: list[str], unwalked: list[str], *, restore: bool
+) -> int:
     """Apply the rules of docs/warehouse.md, and return how many records stay out because they were forgotten.
 
     `walked` are the locations that the view `listing` covers in full. `unwalked` are other sources, which it may
@@ -27,60 +30,70 @@ def reconcile(revision: Revision, walked: list[str], unwalked: list[str]) -> int
     """
     _find_gone_files(revision, walked, unwalked)
     if not _meets_earlier_rows(revision):
+        part_equal_rows(revision)
+        match_figures(revision)
         return 0
-    revision.db.execute("""
-        create table refused as
-        select
-            entry_id,
-            exists (
-                from lake.forgotten as forgotten
-                where forgotten.record_id = fresh.record_id and forgotten.bytes_hash = fresh.bytes_hash
-                    and coalesce(forgotten.unit, fresh.unit) = fresh.unit
-            ) as is_forgotten
-        from added.entries as fresh
-        -- A run whose report was deleted has not failed.
-        where is_forgotten or (is_failed and entry_id in (select entry_id from lake.entries where not is_failed));
+    show_traces(revision)
+    if revision.count("from gone union all by name from lake.files where not is_present limit 1"):
+        relocate(revision, find_moves(revision, listing))
+    else:
+        revision.db.execute("create table parts (file text, file_hash text)")
+    find_continued(revision, listing)
+    part_equal_rows(revision)
+    find_refused(revision, restore=restore)
+    find_outdated(revision, listing)
+    _drop_entries(revision)
+    match_figures(revision)
+    _update_files(revision)
+    return revision.count("select distinct record_id from refused anti join lake.entries using (record_id)")
 
-        create table outdated as
-        select earlier.entry_id, earlier.record_id
-        from lake.entries as earlier
-        inner join added.replaced as replaced using (unit, location)
-        where (earlier.is_failed or not replaced.only_failed)
-            -- A dated record stays as history, unless this is the same date, or the same bytes, read anew.
-            and (
-                earlier.stamp is null
-                or (earlier.unit, earlier.stamp) in (select (unit, stamp) from added.entries where stamp is not null)
-                or (earlier.unit, earlier.bytes_hash) in (select (unit, bytes_hash) from added.entries)
+
+def _drop_entries(revision: Revision) -> None:
+    revision.db.execute(f"""
+        create table unwanted as
+        select entry_id from refused
+        union
+        -- A run whose report was deleted has not failed.
+        select entry_id from added.entries
+        where is_failed and (unit, record_id) in (select (unit, record_id) from lake.entries where not is_failed);
+
+        create table superseded as
+        with wanted as (from added.entries anti join unwanted using (entry_id))
+        select entry_id from outdated
+        union
+        select entry_id from lake.entries semi join wanted using (entry_id)
+        union
+        select entry_id from lake.entries semi join wanted using (unit, record_id)
+        union
+        select entry_id from lake.entries
+        where (file, coalesce(file_hash, bytes_hash)) in (select (file, file_hash) from parts)
+        union
+        -- A file that was copied and then deleted has moved, and goes when it is overwritten in its new place.
+        select entry_id from lake.entries
+        where file in (select location from gone union all select location from lake.files where not is_present)
+            and (record_id, bytes_hash) in (
+                select (record_id, bytes_hash) from outdated anti join added.entries using (record_id)
             );
 
         create table dropped as
-        select entry_id from outdated
-        union
-        select entry_id from added.entries where entry_id not in (select entry_id from refused)
-            and entry_id in (select entry_id from lake.entries)
-        union
-        -- What a moved file left behind goes when the file is overwritten in its new place.
-        select entry_id from lake.entries
-        where record_id in (select record_id from outdated except select record_id from added.entries)
-            and file in (select location from gone union all select location from lake.files where not is_present)
+        from superseded
         union
         -- Labels end with their file, unless the results that they describe went too.
         select entry_id from lake.entries as config
-        where format = 'benchhouse_config' and file in (select location from gone) and (
+        where format = '{CONFIG_FORMAT}' and file in (select location from gone) and (
             not exists (
                 from lake.entries as result
-                where result.format != 'benchhouse_config'
-                    and starts_with(result.file, regexp_replace(config.file, '[^/]*$', ''))
+                where result.format != '{CONFIG_FORMAT}' and starts_with(result.file, folder_of(config.file) || '/')
             ) or exists (
-                from listing inner join lake.entries as result on listing.location = result.file
-                where starts_with(listing.location, regexp_replace(config.file, '[^/]*$', ''))
+                from listing inner join (from lake.entries union all by name from added.entries) as result
+                    on listing.location = result.file
+                where result.format != '{CONFIG_FORMAT}' and starts_with(result.file, folder_of(config.file) || '/')
             )
         );
     """)
     delete_entries(revision, "from dropped")
-    delete_entries(revision, "select entry_id from refused", from_added=True)
-    _update_files(revision)
-    return revision.count("from refused where is_forgotten")
+    delete_entries(revision, "from unwanted", from_added=True)
+    revision.update("entries", "entry_id", "select distinct entry_id, true as is_overwritten from overwritten")
 
 
 def _find_gone_files(revision: Revision, walked: list[str], unwalked: list[str]) -> None:
@@ -97,6 +110,7 @@ def _meets_earlier_rows(revision: Revision) -> bool:
     met = """
         select 1 from gone
         union all select 1 from lake.files semi join added.files using (location)
+        union all (select 1 from lake.files where not is_present limit 1)
         union all select 1 from lake.forgotten semi join added.entries using (record_id)
         union all select 1 from lake.entries semi join (
             select unit from added.replaced union all select unit from added.entries
@@ -119,6 +133,9 @@ def _update_files(revision: Revision) -> None:
     revision.delete("files", "location", "from stale")
     revision.add_query(
         "files",
-        "select * replace (false as is_present) from gone "
-        "where status = 'read' or location in (select file from lake.entries)",
+        f"""
+        select * replace (false as is_present, {revision.manifest.ingest_number} as gone_number) from gone
+        where location in (select file from lake.entries)
+            or status = 'read' and format != '{CONFIG_FORMAT}' and location not in (select file from parts)
+        """,
     )

@@ -8,10 +8,12 @@ from benchhouse_ingest.outcome import Ingested, Progress, Tally, Workers
 from benchhouse_ingest.reading.workers import HeadStart, read_batches
 from benchhouse_ingest.sources.given import config_locations_above, covers
 from benchhouse_ingest.sources.listing import SourceListing
-from benchhouse_ingest.sql import sql_text
+from benchhouse_ingest.sql import sql_text, under
+from benchhouse_ingest.updating.exclusions import unused_exclusions
+from benchhouse_ingest.updating.forgotten import lift_forgetting
 from benchhouse_ingest.updating.mappings import unused_patterns
 from benchhouse_ingest.updating.pending import find_pending, pending_batches
-from benchhouse_ingest.updating.reconcile import reconcile, under
+from benchhouse_ingest.updating.reconcile import reconcile
 
 _EXAMPLES = 5  # of rejections, and of notes
 
@@ -32,7 +34,7 @@ def update(
     walked = [source.location for source in sources]
     with Revision(lake, manifest) as revision:
         if restore:
-            _lift_forgetting(revision, walked)
+            lift_forgetting(revision, walked)
         total, size = find_pending(revision, listing)
         done = 0
         batches = head_start and head_start.finish(
@@ -46,8 +48,9 @@ def update(
             progress("Reading files", done, total)
         revision.seal()
         above = config_locations_above(sources)
-        forgotten = reconcile(revision, walked + above, _hidden_sources(revision, manifest, sources))
-        tally, will_retry = _tally(revision, walked)
+        hidden = _hidden_sources(revision, manifest, sources)
+        forgotten = reconcile(revision, listing, walked + above, hidden, restore=restore)
+        tally, will_retry = _tally(revision, walked, above)
         manifest.visits = _still_valid(manifest, revision, total)
         if not will_retry:
             manifest.visits[visit_key] = Visit(listing.fingerprint, tally)
@@ -72,16 +75,9 @@ def _hidden_sources(revision: Revision, manifest: Manifest, walked: list[Source]
     ]
 
 
-def _lift_forgetting(revision: Revision, locations: list[str]) -> None:
-    """Let forgotten records in again, and have their files read as if they were new."""
-    revision.db.execute(f"create table lifted as from lake.forgotten where {under('file', locations)}")
-    revision.delete("forgotten", "file", "select file from lifted")
-    revision.delete("files", "location", "select file from lifted")
-    revision.show("forgotten", "files")
-
-
-def _tally(revision: Revision, walked: list[str]) -> tuple[Tally, bool]:
-    deleted = f"from (from unlisted where status = 'read') where {under('location', walked)}"
+def _tally(revision: Revision, walked: list[str], above: list[str]) -> tuple[Tally, bool]:
+    unlisted = "from unlisted semi join lake.files using (location) where status = 'read'"  # less those that moved
+    deleted = f"from ({unlisted}) where {under('location', walked)}"
     tally = Tally(gone=revision.count(deleted))
     counts = revision.db.sql(f"""
         select status, format, count(*), count(message), bool_or(stamp is null),
@@ -91,6 +87,7 @@ def _tally(revision: Revision, walked: list[str]) -> tuple[Tally, bool]:
             union all
             select location, format, status, message, stamp
             from lake.files anti join unlisted using (location) anti join added.files using (location)
+            where is_present
         )
         group by all order by status, format
     """).fetchall()
@@ -107,6 +104,7 @@ def _tally(revision: Revision, walked: list[str]) -> tuple[Tally, bool]:
             tally.rejected += count
             tally.rejections = sorted(tally.rejections + (examples or []))[:_EXAMPLES]
     unused = unused_patterns(revision, under("file", walked))
+    unused += unused_exclusions(revision, under("file", walked + above))
     tally.notes += unused[:_EXAMPLES]
     tally.noted += len(unused)
     return tally, will_retry

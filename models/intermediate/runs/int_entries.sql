@@ -3,6 +3,7 @@ with entries as (
     select
         entries.*,
         files.is_present,
+        files.is_present and entries.is_overwritten is not true as is_held,
         files.source,
         files.source_name,
         files.source_revision,
@@ -13,7 +14,7 @@ with entries as (
     inner join {{ ref('int_files') }} as files on entries.file = files.location
 ),
 
--- When a file moves, the runs that it held earlier move with it, and so stay in its series.
+-- The lake follows a move. Where a file was copied and only later deleted, its earlier runs join the copy here.
 moves as (
     select
         gone.file,
@@ -21,7 +22,7 @@ moves as (
         arg_min(found.source_name, found.file) as source_name
     from entries as gone
     inner join entries as found on gone.record_id = found.record_id
-    where not gone.is_present and found.is_present
+    where not gone.is_present and found.is_held and gone.bytes_hash = found.bytes_hash
     group by gone.file
 ),
 
@@ -43,23 +44,31 @@ finished as (
 counted as (
     select
         *,
-        count(*) over (partition by place) as neighbours
+        count(*) filter (where is_held) over (partition by place) as neighbours
     from followed
     -- A run that was moved or copied before it ended has not failed.
     where not (is_failed and (not is_present or stamp is not null) and record_id in (from finished))
 )
 
 select
-    * exclude (neighbours, unit, bytes_hash, unfinished_id, is_copy),
+    * exclude (
+        neighbours, unit, bytes_hash, unfinished_id, is_copy, is_overwritten, names_stated, is_in_document,
+        settings_stated
+    ),
     row_number() over (
         partition by record_id
         order by
             is_failed asc,
             ended_at desc nulls last,  -- a log that was copied while it still grew
-            is_present desc,
-            is_copy asc,
+            is_held desc,
+            is_quoted asc,
+            names_stated desc,
+            is_in_document asc,
+            settings_stated desc,
             neighbours desc,  -- a run stays with the rest of its history when someone copies it elsewhere
             location asc,
             entry_id asc
-    ) = 1 as is_chosen
+    ) = 1 as is_chosen,
+    -- A place that no longer has the record says nothing about it, unless it stands for it.
+    not (is_held or is_chosen) as is_left_behind
 from counted

@@ -1,11 +1,13 @@
--- One row per record and label. The deeper folder wins, then the stronger rule. Among copies, the label given last.
+-- One row per record and label. The deeper folder wins, then the stronger rule. Among copies, the --label given last.
 {{ config(meta={'by_run': true, 'looks_up': ['int_entries']}) }}
 with entries as (
     select
         entry_id,
         record_id,
         file,
-        is_chosen
+        is_chosen,
+        is_present,
+        is_left_behind
     from {{ ref('int_entries') }}
 ),
 
@@ -29,6 +31,9 @@ offered as (
             {{ relative_path('entries.file', 'rules.folder') }}, replace(rules.path_regex, '+?)', '+?)(') || ')', 2
         ) as path_end
     from {{ covered_by('entries', 'file', 'rules') }}
+    where
+        (rules.is_present is not false or not entries.is_present)
+        and (entries.is_left_behind is not true or rules.ingest_number > 0)  -- a --label stays with the run
 ),
 
 by_entry as (

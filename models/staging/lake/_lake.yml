@@ -18,5 +18,7 @@ sources:
         description: The labels and path patterns of each benchhouse.yml.
       - name: aliases
         description: The aliases of each benchhouse.yml.
+      - name: exclusions
+        description: The rules under `exclude:` in each benchhouse.yml.
       - name: set_aside
         description: The runs that the last build could not be made with. The other sources leave them out.

@@ -1,10 +1,11 @@
 -- One row per name that is replaced below a folder.
-{{ config(meta={'looks_up': ['lake.entries']}) }}
+{{ config(meta={'looks_up': ['stg_lake__configs']}) }}
 select
-    {{ parent_folder('configs.file') }} as folder,
+    configs.folder,
     aliases.label_key,
     aliases.written,
     aliases.alias,
-    configs.ingest_number
+    0 as ingest_number,  -- when a file was last read must not matter
+    configs.is_present
 from {{ source('lake', 'aliases') }} as aliases
-inner join {{ source('lake', 'entries') }} as configs on aliases.entry_id = configs.entry_id
+inner join {{ ref('stg_lake__configs') }} as configs on aliases.entry_id = configs.entry_id

@@ -1,7 +1,12 @@
--- One row per record and place where it was found.
+-- One row per record and place where it was found, with what tells the fuller of two copies.
 {{ config(materialized='ephemeral') }}
 select
-    entries.*,
-    runs.ended_at
+    entries.* exclude (file_bytes, start_crc, file_hash, test, block, key_id, read_id),
+    runs.ended_at,
+    entries.is_copy or regexp_matches(entries.file, '(?i)/readme[^/]*$') as is_quoted,
+    (runs.model is not null)::int + (runs.hardware is not null)::int + (runs.tool_version is not null)::int
+        as names_stated,
+    runs.heading is not null as is_in_document,
+    strlen(runs.settings) as settings_stated
 from {{ source('lake', 'entries') }} as entries
 left join {{ source('lake', 'runs') }} as runs on entries.entry_id = runs.entry_id

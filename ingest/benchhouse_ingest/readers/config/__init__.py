@@ -1,4 +1,4 @@
-"""benchhouse.yml: labels, path patterns, aliases and table mappings for a folder and those below."""
+"""benchhouse.yml: labels, path patterns, aliases, table mappings and exclusions for a folder and those below."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -13,6 +13,7 @@ from benchhouse_ingest.parsing.labels import checked_label, label_key
 from benchhouse_ingest.parsing.path_patterns import label_regexes, path_regex
 from benchhouse_ingest.parsing.yaml_text import parse_yaml
 from benchhouse_ingest.reader import Int, Reader, Record, Row, each_file
+from benchhouse_ingest.readers.config.exclusions import Exclusion, exclusions
 from benchhouse_ingest.readers.mapped_table.mapping import checked_mapping
 
 
@@ -45,6 +46,7 @@ class _Config(msgspec.Struct):
     paths: list[str] | str = []
     aliases: dict[str, dict[str, str]] = {}
     tables: list[dict[str, Any]] = []
+    exclude: Any = []
 
 
 def _sections(file: RawFile) -> dict[str, Any]:
@@ -68,7 +70,7 @@ def _read(file: RawFile) -> Iterator[Record]:
             rows.extend(Alias(label_key(key), written.strip(), alias.strip()) for written, alias in names.items())
     except UsageError as error:
         raise ReadError(str(error)) from error
-    yield Record(file.location, [*rows, *_table_mappings(config.tables)], file)
+    yield Record(file.location, [*rows, *_table_mappings(config.tables), *exclusions(config.exclude)], file)
 
 
 def _table_mappings(tables: list[dict[str, Any]]) -> Iterator[TableMapping]:
@@ -85,8 +87,8 @@ READERS = [
     Reader(
         format="benchhouse_config",
         description="benchhouse.yml",
-        version=1,
-        rows=(LabelRule, Alias, TableMapping),
+        version=2,
+        rows=(LabelRule, Alias, TableMapping, Exclusion),
         recognises=lambda file: file.name in CONFIG_NAMES,
         read=each_file(_read),
         group=lambda name: name if name in CONFIG_NAMES else None,  # so that no other reader is asked first

@@ -161,8 +161,8 @@ def _read(file: RawFile) -> Iterator[Record]:
         for mapped in _runs(file, mapping):
             run = mapped.run
             stamp = str(run.started_at) if run.started_at else None
-            key = (stamp, run.task, run.model, run.hardware, run.config_name, run.settings, mapped.content)
-            yield Record(key, [run, *mapped.rows], file, stamp=stamp)
+            test = (stamp, run.task, run.model, run.hardware, run.config_name, run.settings)
+            yield Record((*test, mapped.content), [run, *mapped.rows], file, stamp=stamp, test=test)
 
 
 READER = Reader(

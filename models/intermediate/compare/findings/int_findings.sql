@@ -5,6 +5,7 @@ with findings as (
         'findings',
         [
             ref('int_aceso__findings'),
+            ref('int_copy_findings'),
             ref('int_energy_findings'),
             ref('int_power_findings'),
             ref('int_request_findings'),

@@ -117,4 +117,5 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[Record]:
             batch_size=point.pl,
             settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),
         )
-        yield Record((point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg), [run, point], file, format=FORMAT)
+        key = (point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg)
+        yield Record(key, [run, point], file, format=FORMAT, test=key[:3])

@@ -131,7 +131,7 @@ def record_of(written: dict[str, Any], line: int, file: RawFile) -> Record:
     )
     stamp = started_at.isoformat() if started_at else None
     key = (stamp, model_file or names.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
-    return Record(key, [run, test], file, stamp=stamp)
+    return Record(key, [run, test], file, stamp=stamp, test=key[:5])
 
 
 def _version(names: _Names) -> str | None:

@@ -1,0 +1,30 @@
+"""Finds the rules under `exclude:` that do nothing. The model int_exclusions applies the others."""
+
+from benchhouse_ingest.lake.revision import Revision
+from benchhouse_ingest.updating.traces import CONFIG_FORMAT
+
+
+def unused_exclusions(revision: Revision, within: str) -> list[tuple[str, str]]:
+    """Notes on the benchhouse.yml files that the SQL `within` picks."""
+    if not (revision.has("exclusions") or revision.has("exclusions", added=True)):
+        return []
+    revision.show("exclusions", "entries")
+    revision.show("exclusions", "entries", added=True)
+    return revision.db.sql(f"""
+        with entries as (from lake.entries union all by name from added.entries),
+        rules as (
+            select file, regexp_replace(file, '[^/]*$', '') as folder, own.*
+            from (from lake.exclusions union all by name from added.exclusions) as own
+            inner join entries using (entry_id)
+            where {within} and file in (select location from listing)
+        ),
+        results as (select record_id, file as path from entries where format != '{CONFIG_FORMAT}')
+        select file, 'under exclude, no run below this folder has the id ' || run_id
+        from rules anti join results on run_id = record_id and starts_with(path, folder)
+        where run_id is not null
+        union
+        select file, 'under exclude, no file with a run matches ' || pattern
+        from (from rules where pattern is not null) anti join (select distinct path from results)
+            on starts_with(path, folder) and regexp_matches(substr(path, length(folder) + 1), path_regex)
+        order by all
+    """).fetchall()
