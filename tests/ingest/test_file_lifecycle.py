@@ -173,7 +173,7 @@ def test_a_file_that_breaks_keeps_its_run(tables, tmp_path):
 
 
 @pytest.mark.parametrize("by", ["id", "absolute path", "relative path"])
-def test_a_forgotten_run_stays_out_until_its_file_changes(tables, tmp_path, by):
+def test_a_forgotten_run_stays_out_until_another_takes_its_place(tables, tmp_path, by):
     tables.build(write(tmp_path, MIXED))
     run_id = tables.value("select run_id from dim_runs where source_path = 'logs/a.yml'")
     target = {"id": run_id, "absolute path": str(tmp_path / "logs"), "relative path": "logs/a.yml"}[by]
@@ -181,7 +181,8 @@ def test_a_forgotten_run_stays_out_until_its_file_changes(tables, tmp_path, by):
     assert len(run_ids(tables.build())) == 4
     os.utime(tmp_path / "logs" / "a.yml", (1, 1))
     assert run_id not in run_ids(tables.build(tmp_path)), "a new time alone is no change"
-    assert run_id in run_ids(tables.build(write(tmp_path, {"logs/a.yml": llama_log(decode_us=1)})))
+    after = run_ids(tables.build(write(tmp_path, {"logs/a.yml": llama_log("2026_03_09-10_00_00.1")})))
+    assert (len(after), run_id in after) == (5, False)
 
 
 def test_a_forgotten_source_is_not_read_again_until_restored(tables, tmp_path):
