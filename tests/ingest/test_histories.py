@@ -1,4 +1,4 @@
-"""After any history of edits, the tables are those of a fresh build of the files, and of the runs that outlive theirs."""
+"""Any history of edits gives the runs of a fresh build, and those that outlive their files."""
 
 import itertools
 import os

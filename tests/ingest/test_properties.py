@@ -41,7 +41,7 @@ def test_no_bytes_crash_a_reader(tmp_path_factory, example, where, removed, inse
     path = tmp_path_factory.getbasetemp() / "damaged"
     path.write_bytes(data[:start] + inserted + data[start + removed :])
     name = example.name
-    listed = PendingFile(str(example.parent), bundle_name(name), name, bytes(path), len(data), "0", None, False, None)
+    listed = PendingFile(str(example.parent), bundle_name(name), name, bytes(path), len(data), "0", None, None)
     (seen,) = read_batch([listed], 1)["files"].to_pylist()
     assert seen["status"] == "read" or seen["message"]
 

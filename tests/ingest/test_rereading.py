@@ -2,8 +2,9 @@
 
 import pytest
 
+from benchhouse_ingest import readers
 from support import write
-from support.lakes import Lake, case, mapping, speeds
+from support.lakes import Lake, bandwidth, case, mapping, speeds
 
 RUNS = "select strftime(started_at, '%m-%d'), model, value from runs inner join mapped_values using (entry_id)"
 
@@ -53,3 +54,11 @@ def test_only_overwritten_rows_outlive_a_mapping_that_changes_with_them(tables, 
     lake = Lake(tables, write(tmp_path, files)).read()
     write(tmp_path, {"benchhouse.yml": mapping("%d/%m/%Y"), "t.tab": speeds("03/04/2026,a,10")})
     assert lake.read().rows(RUNS) == [("04-03", "a", 10), ("05-05", "old", 1)]
+
+
+def test_a_run_whose_file_was_emptied_outlives_a_corrected_reader(tables, tmp_path, monkeypatch):
+    lake = Lake(tables, write(tmp_path, {"a.csv": bandwidth(1, 2), ".b.csv.Xa81Zq": ""})).read()
+    write(tmp_path, {"a.csv": ""})
+    lake.read()
+    monkeypatch.setattr(readers, "_SHARED_VERSION", 0)
+    assert (lake.read().ingested.files_opened, lake.files()) == (2, ["a.csv"])

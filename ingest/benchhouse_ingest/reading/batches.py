@@ -24,18 +24,13 @@ class PendingFile(msgspec.Struct, array_like=True, gc=False):
     size_bytes: int
     stamp: str
     problem: str | None
-    is_unchanged: bool  # it is read again because a reader, or another file of its bundle, changed
     mappings: str | None
 
 
-def pending_file(
-    location: str, path: str, file: Listed, is_unchanged: bool = False, mappings: str | None = None
-) -> PendingFile:
+def pending_file(location: str, path: str, file: Listed, mappings: str | None = None) -> PendingFile:
     name, size, stamp, problem = file
     stored, opened_at = storable(name), os.fsencode(f"{path}/{name}")
-    return PendingFile(
-        location, bundle_name(stored), stored, opened_at, size, str(stamp), problem, is_unchanged, mappings
-    )
+    return PendingFile(location, bundle_name(stored), stored, opened_at, size, str(stamp), problem, mappings)
 
 
 def listed_bundles(listing: SourceListing) -> Iterator[list[PendingFile]]:

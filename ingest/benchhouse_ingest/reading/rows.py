@@ -47,9 +47,9 @@ def read_batch(pending: list[PendingFile], ingest_number: int) -> dict[str, pa.R
         rows.by_kind[SeenFile] += [
             _seen(file, listed[file], reading, all_readers) for reading, listed in readings for file in reading.files
         ]
-        for reading, listed in readings:
+        for reading, _ in readings:
             if ingest_number > 1:  # the first has nothing to replace
-                rows.by_kind[Replaced] += _replaced(reading, listed)
+                rows.by_kind[Replaced] += _replaced(reading)
             _add_records(rows, reading, ingest_number)
     return {kind.dataset: _to_arrow(kind, own, rows.entry_ids[kind]) for kind, own in rows.by_kind.items() if own}
 
@@ -99,17 +99,14 @@ def _seen(file: RawFile, listed: PendingFile, reading: Reading, all_readers: str
     )
 
 
-def _replaced(reading: Reading, listed: dict[RawFile, PendingFile]) -> list[Replaced]:
+def _replaced(reading: Reading) -> list[Replaced]:
     """A file that broke, or turned into something else, keeps its runs: the lake may hold the only copy."""
     if reading.reader is None:
-        file = reading.files[0]
-        was_misread = listed[file].is_unchanged and not file.rejection
-        return [Replaced(reading.unit, file.location, False)] if was_misread else []
+        return []
     locations = {file.location for file in reading.files if not file.rejection}
     locations |= {checked.record.file.folder for checked in reading.records if checked.record.is_folder}
     only_failed = all(_is_failed(checked.rows) for checked in reading.records)
-    is_correction = all(listed[file].is_unchanged for file in reading.files) and len(listed) == 1
-    return [Replaced(reading.unit, location, only_failed and not is_correction) for location in sorted(locations)]
+    return [Replaced(reading.unit, location, only_failed) for location in sorted(locations)]
 
 
 def _is_failed(rows: dict[type[Row], list[Row]]) -> bool:

@@ -70,7 +70,6 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
         create table differences as
         select
             listing.visit,
-            listing.position,
             listing.folder,
             listing.bundle,
             files.location,
@@ -88,10 +87,9 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
         create view unlisted as select location, status, is_present from differences where visit is null;
 
         create table pending as
-        select visit, position, coalesce(is_unchanged, true) as is_unchanged, mappings, size_bytes
+        select visit, position, mappings, size_bytes
         from listing
         semi join (select bundle, min(visit) as visit from differences group by folder, bundle) using (visit, bundle)
-        left join (select visit, position, is_unchanged from differences) using (visit, position)
         left join mapped using (location)
         order by visit, bundle, position
     """)
@@ -103,16 +101,16 @@ def _bundles(revision: Revision, listing: SourceListing, table: str) -> Iterator
     chunk: Chunk = []
     start = 0
     with revision.db.cursor() as cursor:
-        cursor.execute(f"select visit, position, is_unchanged, mappings from {table}")
+        cursor.execute(f"select visit, position, mappings from {table}")
         rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_FILES), []))
         bundle: list[PendingFile] = []
         last = None
-        for visit, position, is_unchanged, mappings in rows:
+        for visit, position, mappings in rows:
             if visit >= start + len(chunk):
                 number = bisect.bisect_right(listing.starts, visit) - 1
                 start, chunk = listing.starts[number], listing.chunk(number)
             location, path, files = chunk[visit - start]
-            file = pending_file(location, path or location, files[position], is_unchanged, mappings)
+            file = pending_file(location, path or location, files[position], mappings)
             if bundle and (visit, file.bundle) != last:
                 yield bundle
                 bundle = []
@@ -129,7 +127,7 @@ def reopened(revision: Revision, listing: SourceListing, locations: str) -> Iter
     """Those listed files that the query `locations` names, and that can be opened."""
     revision.db.execute(f"""
         create or replace table reopened as
-        select distinct on (location) visit, position, false as is_unchanged, null as mappings
+        select distinct on (location) visit, position, null as mappings
         from listing where location in ({locations}) order by visit, position
     """)
     for pending in itertools.chain.from_iterable(_bundles(revision, listing, "reopened")):

@@ -14,9 +14,11 @@ def find_continued(revision: Revision, listing: SourceListing) -> None:
     """Make the table `continued`: the files that still start with the bytes which had this hash."""
     revision.db.execute("""
         create table unfound as
-        select distinct file, file_hash, file_bytes, bytes_hash
+        select distinct file, file_hash, file_bytes
         from traces
-        where file in (select location from added.files) and (stamp is not null or is_forgotten)
+        where file in (select location from added.files where status != 'rejected')
+            -- A new result replaces an undated one anyway.
+            and (stamp is not null or is_forgotten or file not in (select file from added.entries where not is_failed))
             and (file, read_id) not in (select (file, record_id) from added.entries)
     """)
     parts = defaultdict(list)
@@ -42,17 +44,26 @@ def find_outdated(revision: Revision, listing: SourceListing) -> None:
             select location, location, false from added.files
             where status = 'skipped'
                 and location in (select file from lake.entries where format = '{mapped_table.READER.format}')
+        ),
+        in_place as (
+            select entry_id from lake.entries as earlier
+            semi join replaced on earlier.location = replaced.location
+                and (earlier.unit = replaced.unit or earlier.location = earlier.file)
+                and (earlier.is_failed or not replaced.only_failed)
+        ),
+        -- What these very bytes gave before was misread, or only a part.
+        read_anew as (
+            select entry_id from lake.entries semi join added.entries using (unit, location, bytes_hash)
+            union all
+            select entry_id from lake.entries
+            where (file, coalesce(file_hash, bytes_hash)) in (select (file, file_hash) from continued)
         )
         select
-            earlier.*,
-            stamp is null
-            or (earlier.unit, record_id) in (select (unit, record_id) from added.entries)
-            or (earlier.unit, bytes_hash) in (select (unit, bytes_hash) from added.entries)
-            or (file, coalesce(file_hash, bytes_hash)) in (select (file, file_hash) from continued) as is_outdated
-        from lake.entries as earlier
-        semi join replaced on earlier.location = replaced.location
-            and (earlier.unit = replaced.unit or earlier.location = earlier.file)
-            and (earlier.is_failed or not replaced.only_failed);
+            *,
+            stamp is null or entry_id in (from read_anew)
+            or (unit, record_id) in (select (unit, record_id) from added.entries) as is_outdated
+        from lake.entries
+        where entry_id in (from in_place union all from read_anew);
 
         create view overwritten as from reread where not is_outdated and is_overwritten is not true;
         create view outdated as from reread where is_outdated;
