@@ -43,9 +43,9 @@ def test_a_place_that_lost_its_copy_no_longer_labels_the_run(tables, tmp_path):
 
 
 def test_a_deleted_run_follows_its_renamed_source_with_the_labels(tables, tmp_path):
-    old = write(tmp_path / "old", logs("gpu/a.yml", "gpu/b.yml") | {"benchhouse.yml": "labels: {team: x}"})
+    old = write(tmp_path / "old", logs("gpu/night1.yml", "gpu/night2.yml") | {"benchhouse.yml": "labels: {team: x}"})
     ids = tables.build(old, hardware="G1").column("select run_id from dim_runs order by 1")
-    (old / "gpu/a.yml").unlink()
+    (old / "gpu/night1.yml").unlink()
     Lake(tables, old).read()
     new = old.rename(tmp_path / "new")
     assert tables.build().ingested.missing_sources == [str(old)]

@@ -6,9 +6,12 @@ from pathlib import Path
 
 import pytest
 
+from benchhouse_ingest.lake.manifest import load_manifest
 from benchhouse_ingest.lake.schema import all_datasets, sql_columns
 from benchhouse_ingest.lake.views import scan
-from support import ROOT
+from support import ROOT, write
+from support.lakes import Lake
+from support.results import llama_log
 from support.tables import Tables
 
 STORED = sorted(path for path in (Path(__file__).parent / "stored").iterdir() if path.is_dir())
@@ -50,3 +53,14 @@ def test_it_takes_new_files_and_knows_its_own_again(stored, tmp_path):
     later = Tables(shutil.copytree(tables.folder, tmp_path / "later")).build(ROOT / "examples")
     fresh = set(Tables(tmp_path / "fresh").build(ROOT / "examples").column("select run_id from dim_runs"))
     assert set(later.column("select run_id from dim_runs")) == fresh >= set(answers["run_ids"])
+
+
+def test_merging_parts_does_not_claim_that_old_runs_have_all_settings(tables, tmp_path):
+    shutil.copytree(STORED[0] / "lake", tables.warehouse.lake)
+    lake = Lake(tables, tmp_path)
+    ((old,),) = lake.rows("select count(*) from runs")
+    for day in range(1, 8):
+        write(tmp_path, {f"{day}.yml": llama_log(f"2026_01_0{day}-10_00_00.1")})
+        lake.read()
+    assert len(load_manifest(lake.path).parts["runs"]) == 1
+    assert lake.rows("select count(*), has_all_settings from runs group by all") == [(7, True), (old, None)]

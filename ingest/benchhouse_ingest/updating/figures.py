@@ -17,14 +17,15 @@ def match_figures(revision: Revision) -> None:
     db = revision.db
     db.execute("""
         create table unlike as
-        select entry_id, record_id, rows_hash, is_new
-        from (
+        with copies as (
             select entry_id, record_id, rows_hash, true as is_new from added.entries where stamp is not null
             union all
             select entry_id, record_id, rows_hash, false from lake.entries semi join added.entries using (record_id)
             where stamp is not null
         )
-        qualify min(rows_hash) over (partition by record_id) != max(rows_hash) over (partition by record_id)
+        from copies semi join (
+            select record_id from copies group by all having min(rows_hash) != max(rows_hash)
+        ) using (record_id)
     """)
     copies = db.sql("from unlike order by record_id, is_new, rows_hash").fetchall()
     if not copies:

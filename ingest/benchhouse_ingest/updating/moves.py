@@ -13,7 +13,7 @@ _MOST_NAMESAKES = 100  # a name that more files have says nothing about a part o
 
 
 def find_moves(revision: Revision, listing: SourceListing) -> dict[str, str]:
-    """From old locations to new. Also makes the table `parts`, of gone files that are the start of one still there."""
+    """From old locations to new. Also fills the table `parts`."""
     revision.db.execute("""
         create table departed as
         select *, file in (select location from gone) as just_went
@@ -61,13 +61,17 @@ def _pair_by_records(revision: Revision) -> None:
 def _pair_by_bytes(revision: Revision, listing: SourceListing) -> None:
     """For runs whose id changed: their file was half-written, or a part of its path is in the id."""
     db = revision.db
-    db.execute(f"""
+    db.execute("""
         create table unpaired as
         select
             file, format, file_hash, file_bytes, start_crc, file_stamp, just_went,
             bool_and(is_failed) as is_failed, max(stamp) as stamp
-        from departed where file not in (select old from pairs) group by all;
-
+        from departed where file not in (select old from pairs) group by all
+    """)
+    if not revision.count("from unpaired"):
+        return
+    has_just_lost_files = revision.count("from unpaired where just_went") > 0
+    db.execute(f"""
         -- Where the name is a hint, files that did not change are opened too.
         create table namesakes as
         with present as (
@@ -77,9 +81,8 @@ def _pair_by_bytes(revision: Revision, listing: SourceListing) -> None:
                 union all
                 select location, format, size_bytes, false from lake.files
                 anti join added.files using (location) anti join gone using (location)
-                where is_present and status = 'read'
+                where is_present and status = 'read' and {has_just_lost_files}
             )
-            where exists (from unpaired)
         ),
         -- As in x.csv.part, .x.csv.Xa81Zq and x.csv~
         named as (
@@ -100,13 +103,15 @@ def _pair_by_bytes(revision: Revision, listing: SourceListing) -> None:
         by_name[location].append(tuple(part))
     candidates = "select location from namesakes union select file from arrived semi join unpaired using (format)"
     starts = []
-    for file in reopened(revision, listing, candidates) if by_crc else ():
+    for file in reopened(revision, listing, candidates):
         parts = {*by_name[file.location], *(part for crc in start_crcs(file.data) for part in by_crc.get(crc, ()))}
         starts += [
             (old, hashed, file.location, size < len(file.data))
             for old, size, hashed in parts
             if starts_with(file.data, size, hashed)
         ]
+    if not starts:
+        return
     revision.put("starts", {"file": "text", "file_hash": "text", "new": "text", "has_grown": "boolean"}, starts)
     # Equal bytes prove little: two runs may write the same, and all logs of a tool may start alike.
     db.execute(f"""
@@ -122,7 +127,7 @@ def _pair_by_bytes(revision: Revision, listing: SourceListing) -> None:
                 and (old.stamp is null or (new.unit, old.stamp) in (select (unit, stamp) from added.entries))
         end;
 
-        create table parts as
+        insert into parts
         select distinct file, file_hash
         from unpaired inner join starts using (file, file_hash)
         where has_grown and format != '{CONFIG_FORMAT}' and file not in (select old from pairs)

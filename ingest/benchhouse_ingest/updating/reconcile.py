@@ -29,15 +29,15 @@ def reconcile(
     leave out although they lie below those.
     """
     _find_gone_files(revision, walked, unwalked)
-    if not _meets_earlier_rows(revision):
+    meets_earlier_rows, has_absent_files = _meets_earlier_rows(revision)
+    if meets_earlier_rows or has_absent_files:
+        show_traces(revision)
+    moves = find_moves(revision, listing) if has_absent_files else {}
+    if not (meets_earlier_rows or moves):
         part_equal_rows(revision)
         match_figures(revision)
         return 0
-    show_traces(revision)
-    if revision.count("from gone union all by name from lake.files where not is_present limit 1"):
-        relocate(revision, find_moves(revision, listing))
-    else:
-        revision.db.execute("create table parts (file text, file_hash text)")
+    relocate(revision, moves)
     find_continued(revision, listing)
     part_equal_rows(revision)
     find_refused(revision, restore=restore)
@@ -105,18 +105,22 @@ def _find_gone_files(revision: Revision, walked: list[str], unwalked: list[str])
     """)
 
 
-def _meets_earlier_rows(revision: Revision) -> bool:
-    """Mostly files are only added, and then no rule applies."""
-    met = """
-        select 1 from gone
-        union all select 1 from lake.files semi join added.files using (location)
-        union all (select 1 from lake.files where not is_present limit 1)
-        union all select 1 from lake.forgotten semi join added.entries using (record_id)
-        union all select 1 from lake.entries semi join (
-            select unit from added.replaced union all select unit from added.entries
-        ) using (unit)
-    """
-    return bool(revision.manifest.parts) and revision.count(met) > 0
+def _meets_earlier_rows(revision: Revision) -> tuple[bool, bool]:
+    """Mostly files are only added, and then few rules apply. Also says whether any file of the lake is gone."""
+    if not revision.manifest.parts:
+        return False, False
+    return revision.db.sql("""
+        select
+            exists (
+                select 1 from gone
+                union all select 1 from lake.files semi join added.files using (location)
+                union all select 1 from lake.forgotten semi join added.entries using (record_id)
+                union all select 1 from lake.entries semi join (
+                    select unit from added.replaced union all select unit from added.entries
+                ) using (unit)
+            ),
+            exists (select 1 from gone union all select 1 from lake.files where not is_present)
+    """).fetchall()[0]
 
 
 def _update_files(revision: Revision) -> None:

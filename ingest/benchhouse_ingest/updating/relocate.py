@@ -7,8 +7,10 @@ from benchhouse_ingest.updating.renames import find_renames, renamed
 
 
 def relocate(revision: Revision, moves: dict[str, str]) -> None:
+    if not moves:
+        return
     db = revision.db
-    renames = find_renames(revision, moves) if moves else {}
+    renames = find_renames(revision, moves)
     # A benchhouse.yml that moves alone leaves its folder, and the runs that it described.
     places = {old: new for old, new in moves.items() if old.rpartition("/")[2] not in CONFIG_NAMES}
     if renames:

@@ -11,6 +11,8 @@ def show_traces(revision: Revision) -> None:
         create macro name_of(path) as regexp_extract(path, '[^/]*$');
         create macro folder_of(path) as regexp_replace(path, '/[^/]*$', '');
 
+        create table parts (file text, file_hash text);  -- gone files that are the start of one that is still there
+
         create view traces as
         select
             known.file, known.record_id, known.bytes_hash, known.stamp, known.start_crc,

@@ -78,7 +78,7 @@ def _hidden_sources(revision: Revision, manifest: Manifest, walked: list[Source]
 def _tally(revision: Revision, walked: list[str], above: list[str]) -> tuple[Tally, bool]:
     unlisted = "from unlisted semi join lake.files using (location) where status = 'read'"  # less those that moved
     deleted = f"from ({unlisted}) where {under('location', walked)}"
-    tally = Tally(gone=revision.count(deleted))
+    tally = Tally(gone=revision.count("from unlisted") and revision.count(deleted))
     counts = revision.db.sql(f"""
         select status, format, count(*), count(message), bool_or(stamp is null),
             min((location, message), {_EXAMPLES}) filter (status != 'skipped' and message is not null)

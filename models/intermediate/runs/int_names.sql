@@ -5,8 +5,10 @@ with entries as (
         entry_id,
         record_id,
         file,
-        is_chosen
+        is_chosen,
+        is_present
     from {{ ref('int_entries') }}
+    where not is_left_behind
 ),
 
 written as (
@@ -43,12 +45,13 @@ renamed as (
     select
         given.record_id,
         given.label_key,
-        arg_max(rules.alias, (depths.depth, rules.ingest_number, rules.alias)) as alias
+        arg_max(rules.alias, (depths.depth, rules.alias)) as alias
     from {{ covered_by('entries', 'file', 'rules') }}
     inner join given
         on entries.record_id = given.record_id
             and rules.label_key = given.label_key
             and rules.written = given.label_value
+    where rules.is_present or not entries.is_present
     group by given.record_id, given.label_key
 ),
 

@@ -5,7 +5,6 @@ select
     aliases.label_key,
     aliases.written,
     aliases.alias,
-    0 as ingest_number,  -- when a file was last read must not matter
     configs.is_present
 from {{ source('lake', 'aliases') }} as aliases
 inner join {{ ref('stg_lake__configs') }} as configs on aliases.entry_id = configs.entry_id
