@@ -139,4 +139,4 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[tuple[int, R
             settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),
         )
         key = (point.pp, point.tg, point.pl, point.speed_pp, point.speed_tg)
-        yield line, Record(key, [run, point], file, format=FORMAT)
+        yield line, Record(key, [run, point], file, format=FORMAT, test=key[:3])
