@@ -11,6 +11,7 @@ from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 
+from benchhouse.building.clashes import clashing_tables
 from benchhouse.building.last_build import set_aside_runs
 from benchhouse.building.left_out import ingest_warnings
 from benchhouse.dbt_project.process import DATABASE_VARIABLE
@@ -26,7 +27,7 @@ _locked: set[Warehouse] = set()
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        self._warehouse = Warehouse.at()
+        self._warehouse, self._builds_in_place = Warehouse.at(), False
         if DATABASE_VARIABLE in os.environ:  # benchhouse started dbt, and holds the lock
             threading.Thread(target=_exit_with_parent, daemon=True).start()
             return
@@ -36,7 +37,8 @@ class Plugin(BasePlugin):
                 _locked.add(self._warehouse)
             lake = self._warehouse.lake
             command = str(get_flags().WHICH)  # type: ignore[no-untyped-call]
-            if command in ("build", "run") and load_manifest(lake).sources:
+            self._builds_in_place = command in ("build", "run")
+            if self._builds_in_place and load_manifest(lake).sources:
                 for line in ingest_warnings(ingest(lake)):
                     _warn(line)
             verify_parts(lake, load_manifest(lake))
@@ -44,6 +46,8 @@ class Plugin(BasePlugin):
             raise DbtRuntimeError(str(error)) from error
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
+        if self._builds_in_place and (clashes := clashing_tables(conn)):
+            raise DbtRuntimeError(f"plain dbt would replace your own {clashes[0]}. Rename it, or use `benchhouse dbt`")
         lake = self._warehouse.lake
         Lake(lake, load_manifest(lake), set_aside_runs(self._warehouse)).attach(conn)
 

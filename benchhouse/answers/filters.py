@@ -1,64 +1,80 @@
-"""What narrows an answer to some models, hardware or work, and the limits on its figures."""
+"""What narrows an answer to some models, hardware, work or settings."""
 
-import difflib
-import math
-import re
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from benchhouse.answers.keys import Keys
 from benchhouse_ingest.errors import UsageError
 from benchhouse_ingest.sql import sql_text
 
-_LIMIT = re.compile(r"\s*(?P<figure>\w+)\s*=\s*(?P<number>[-+.\d][\d.]*(?:e[-+]?\d+)?)\s*(?P<unit>[a-z]*)\s*")
-_SECONDS = {"s": 1, "ms": 1000, "us": 1_000_000}
+if TYPE_CHECKING:
+    import duckdb
+
+# The names of a run that each option searches: as written, and resolved.
+_NAMES = {
+    "model": ("model", "concat_ws(' ', base_model, quantization)"),
+    "hardware": ("hardware", "device_id", "device_family"),
+}
 
 
 class Filters(NamedTuple):
-    """A row passes with any of the models, any of the hardware, and all of the words about its work."""
+    """A row passes with any of the models, any of the hardware, all words about its work, and a value of each key."""
 
-    models: Sequence[str] | None = None
-    hardware: Sequence[str] | None = None
-    work: Sequence[str] | None = None
+    models: Sequence[str] = ()
+    hardware: Sequence[str] = ()
+    work: Sequence[str] = ()
+    where: Sequence[tuple[str, str]] = ()
 
-    def condition(self, table: str, work: str) -> str:
-        """SQL for a `table` with the columns model and hardware, whose work the expression `work` describes."""
-        conditions = [_holds(work, text) for text in self.work or []]
-        for column, texts in (("model", self.models), ("hardware", self.hardware)):
+    def condition(
+        self,
+        db: "duckdb.DuckDBPyConnection",
+        rows: str,
+        work: str = "null",
+        *,
+        columns: Collection[str] | None = None,
+        run: str = "run_id",
+        skips_unknown_keys: bool = False,
+    ) -> str:
+        """SQL for whether a row of the table `rows` passes. Its column `run` names its run.
+
+        `work` is SQL that describes the row's work. If `rows` is only a name in the query, give the `columns` of it
+        that a key may name. Of the tables, only internal.int_runs and internal.int_setting_roles must exist.
+        """
+        if not any(self):
+            return "true"
+        own = db.sql(f"from {rows}").columns if columns is None else columns
+
+        def of_run(tests: Sequence[str]) -> str:
+            return f"{rows}.{run} in (select run_id from internal.int_runs where {' or '.join(tests)})"
+
+        # Each is a list of tests, of which one must hold.
+        needs = [[_holds(work, text), of_run([_holds("concat_ws('; ', format, task)", text)])] for text in self.work]
+        for column, texts in ("model", self.models), ("hardware", self.hardware):
             if texts:
-                conditions.append(f"({' or '.join(_holds(f'{table}.{column}', text) for text in texts)})")
-        return " and ".join(conditions) or "true"
+                written = [_holds(f"{rows}.{column}", text) for text in texts if column in own]
+                needs.append([*written, of_run([_holds(name, text) for name in _NAMES[column] for text in texts])])
+        if self.where:
+            keys = Keys(db, own)
+            for key in dict.fromkeys(key for key, _ in self.where):
+                if keys.knows(key) or not skips_unknown_keys:
+                    values = [value for name, value in self.where if name == key]
+                    needs.append([keys.has_value(rows, run, key, values)])
+        return f"coalesce({' and '.join('(' + ' or '.join(tests) + ')' for tests in needs) or 'true'}, false)"
+
+    def in_words(self) -> str:
+        given = {"model": self.models, "hardware": self.hardware, "work": self.work, "where": map("=".join, self.where)}
+        return " ".join(f"--{option} {text}" for option, texts in given.items() for text in texts)
+
+
+def parse_where(given: Sequence[str]) -> list[tuple[str, str]]:
+    pairs = [text.partition("=") for text in given]
+    for text, (key, equals, value) in zip(given, pairs, strict=True):
+        if not equals or not key.strip() or key.strip()[-1] in "!<>" or value.startswith("="):
+            raise UsageError(f"--where takes KEY=VALUE, such as batch_size=8, not {text!r}")
+    return [(key.strip().lower(), value.strip()) for key, _, value in pairs]
 
 
 def _holds(expression: str, text: str) -> str:
-    return f"contains(lower({expression}), lower({sql_text(text)}))"
-
-
-class Limit(NamedTuple):
-    figure: str
-    comparison: str  # SQL, such as `<= 0.5`
-
-
-def parse_limits(most: Sequence[str] | None, least: Sequence[str] | None) -> list[Limit]:
-    return [*(_limit(text, "<=") for text in most or []), *(_limit(text, ">=") for text in least or [])]
-
-
-def _limit(text: str, operator: str) -> Limit:
-    match = _LIMIT.fullmatch(text.lower())
-    try:
-        number = float(match["number"]) if match else math.nan
-    except ValueError:
-        number = math.nan
-    if not match or not math.isfinite(number):
-        raise UsageError(f"a limit is FIGURE=NUMBER, such as ttft_p99_s=0.5 or ttft_p99_s=500ms, not {text!r}")
-    figure, unit = match["figure"], match["unit"]
-    if unit and (unit not in _SECONDS or not figure.endswith("_s") or figure.endswith("_per_s")):
-        raise UsageError(f"in {text!r}, give a plain number in the figure's own unit. Only times take s, ms or us")
-    return Limit(figure, f"{operator} {number / _SECONDS.get(unit, 1)!r}::double")
-
-
-def figure_named(name: str, figures: Collection[str]) -> str:
-    if name not in figures:
-        close = difflib.get_close_matches(name, figures, n=4, cutoff=0.5)
-        hint = f"Did you mean {' or '.join(close)}?" if close else f"The figures are {', '.join(sorted(figures))}"
-        raise UsageError(f"there is no figure {name!r}. {hint}")
-    return name
+    """Titles show text_generation as text generation, and either finds it."""
+    whole, part = (f"translate(lower({sql}::varchar), '_-', '  ')" for sql in (f"({expression})", sql_text(text)))
+    return f"contains({whole}, {part})"

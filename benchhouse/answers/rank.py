@@ -1,36 +1,15 @@
-"""Shows the ranking marts."""
+"""Selects the rows of a ranking mart, and ranks them anew by another figure or within each model."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import duckdb
 
-from benchhouse.answers.filters import Filters, Limit, figure_named
-from benchhouse.output.display import Row, in_short, print_row_groups, rows_of
-from benchhouse.output.terminal import say
+from benchhouse.answers.filters import Filters
+from benchhouse.answers.left_out import filtered_note, unranked_notes
+from benchhouse.answers.limits import Limit, figure_named
 from benchhouse.output.wording import count_of
 
-_FIGURES = {
-    "energy": {
-        "gpu_wh_per_1000_queries": "GPU Wh/1k queries",
-        "total_wh_per_1000_queries": "total Wh/1k",
-        "gpu_j_per_token": "GPU J/token",
-        "total_j_per_token": "total J/token",
-        "stars": "stars",
-    },
-    "throughput": {
-        "request_latency_s": "latency s",
-        "tokens_per_s": "tokens/s",
-        "samples_per_s": "samples/s",
-        "requests_per_s": "requests/s",
-        "tflops_per_device": "TFLOP/s per device",
-        "rate_stdev": "stdev",
-        "repeats": "repeats",
-        "pct_of_best": "% of best",
-        "keeps_up": "keeps up",
-    },
-}
 # Each ranking, with the figures of the other tables that describe the same run.
 _JOINS = {
     "energy": """
@@ -44,7 +23,38 @@ _JOINS = {
     """,
 }
 _ENERGY_FIGURES = ("gpu_wh_per_1000_queries", "total_wh_per_1000_queries", "gpu_j_per_token", "total_j_per_token")
-_HIGHER_IS_BETTER = ("_per_s", "tflops_per_device", "stars", "pct_of_best")
+_HIGHER_IS_BETTER = ("_per_s", "_per_device", "stars", "pct_of_best")
+_RANKED_BY = (
+    *_ENERGY_FIGURES,
+    "tokens_per_s",
+    "samples_per_s",
+    "requests_per_s",
+    "tflops_per_device",
+    "request_latency_s",
+)
+_WITHIN_MODEL = {"is_tied": "ties.tied_rank is not null", "tied_with_rank": "ties.tied_rank"}
+# The mart's ties between two setups of one model. It names a rank, so all others of that rank must be the model's.
+_TIES = """
+    tied_pairs as (
+        select
+            own.comparison_group,
+            [own.run_id, min(other.run_id)] as pair,
+            [min(other.new_rank), own.new_rank] as ranks
+        from passed as own
+        inner join mart_{}_ranking as named
+            on own.comparison_group = named.comparison_group and own.tied_with_rank = named.rank
+            and own.run_id != named.run_id
+        left join passed as other
+            on named.comparison_group = other.comparison_group and named.run_id = other.run_id
+            and own.model_key = other.model_key
+        group by own.comparison_group, own.run_id, own.new_rank having count(other.run_id) = count(*)
+    ),
+    ties as (
+        select comparison_group, run_id, min(tied_rank) as tied_rank
+        from (select comparison_group, unnest(pair) as run_id, unnest(ranks) as tied_rank from tied_pairs)
+        group by comparison_group, run_id
+    )
+"""
 
 
 def _numbers(db: duckdb.DuckDBPyConnection, table: str) -> list[str]:
@@ -61,121 +71,119 @@ def _figures(db: duckdb.DuckDBPyConnection, what: str) -> dict[str, str]:
     return figures | {name: f"ranking.{name}" for name in _numbers(db, f"mart_{what}_ranking")}
 
 
-def _within(figures: dict[str, str], limits: Sequence[Limit], by: str | None) -> str:
-    conditions = [f"{figures[figure_named(limit.figure, figures)]} {limit.comparison}" for limit in limits]
-    return " and ".join(
-        [*conditions, f"{figures[figure_named(by, figures)]} is not null" if by is not None else "true"]
-    )
+class Question(NamedTuple):
+    what: str  # energy or throughput
+    filters: Filters = Filters()
+    limits: Sequence[Limit] = ()
+    by: str | None = None
+    is_within_model: bool = False
+
+    @property
+    def asked(self) -> list[str]:
+        """The figures that it names."""
+        return list(dict.fromkeys([*([] if self.by is None else [self.by]), *(own.figure for own in self.limits)]))
+
+
+def _passes_filters(db: duckdb.DuckDBPyConnection, question: Question) -> str:
+    columns = db.sql(f"from mart_{question.what}_ranking").columns
+    return question.filters.condition(db, "ranking", "ranking.comparison_group", columns=columns)
+
+
+def _meets_limits(figures: dict[str, str], question: Question) -> str:
+    known = [f"{figures[figure_named(name, figures)]} is not null" for name in question.asked]
+    return " and ".join([*known, *(f"{figures[own.figure]} {own.comparison}" for own in question.limits)]) or "true"
 
 
 def ranking(
-    db: duckdb.DuckDBPyConnection,
-    what: str,
-    *,
-    all_setups: bool = False,
-    filters: Filters = Filters(),  # noqa: B008 (it is immutable)
-    limits: Sequence[Limit] = (),
-    by: str | None = None,
-    top: int | None = None,
+    db: duckdb.DuckDBPyConnection, question: Question, *, all_setups: bool = False, top: int | None = None
 ) -> duckdb.DuckDBPyRelation:
-    """Rows of a ranking mart. Each model's best is chosen among the setups that pass the filters and limits."""
-    figures = _figures(db, what)
-    within = _within(figures, limits, by)
-    asked = dict.fromkeys([*([by] if by else []), *(limit.figure for limit in limits)])
-    added = "".join(f", {figures[name]} as {name}" for name in asked if not figures[name].startswith("ranking."))
+    """Each model's best is chosen among the setups that pass the filters and limits."""
+    what, by = question.what, question.by
+    figures, columns = _figures(db, what), db.sql(f"from mart_{what}_ranking").columns
+    meets_limits = _meets_limits(figures, question)
+    added = [name for name in question.asked if name not in columns]
     standing = "ranking.rank" if by is None else f"{'-' if by.endswith(_HIGHER_IS_BETTER) else ''}{figures[by]}"
-    # The mart's ranks and ties are about its own figure.
-    own_order = """replace (
-        rank() over (partition by ranking.comparison_group order by standing) as rank,
-        position_in_model as rank_within_model, null::boolean as is_tied, null::bigint as tied_with_rank,
-        '{}' as ranked_by
-    )"""
+    table = "comparison_group, model_key" if question.is_within_model else "comparison_group"
+    anew = {"rank": "new_rank"} if by or question.is_within_model else {}
+    if by:  # the mart's ties are about its own figure
+        anew |= {"rank_within_model": "position_in_model", "ranked_by": f"'{by}'"}
+        anew |= {"is_tied": "null::boolean", "tied_with_rank": "null::bigint"}
+    if question.is_within_model:
+        anew = _WITHIN_MODEL | anew | {"group_size": "table_size", "pct_of_best": _share_of_best(columns, by)}
+    # What was asked for has always followed series_id, and scripts may count on that.
+    end = columns.index("series_id") + 1
+    names = dict.fromkeys([*columns[:end], *added, *columns[end:], *anew])
     return db.sql(f"""
         with passed as (
             select
-                ranking.*{added},
-                {standing} as standing,
+                ranking.*, runs.model_key, {"".join(f"{figures[name]} as {name}, " for name in added)}
+                rank() over (partition by ranking.{table} order by {standing}) as new_rank,
+                count(*) over (partition by ranking.{table}) as table_size,
                 row_number() over (
-                    partition by ranking.comparison_group, runs.model_key order by standing, ranking.run_id
+                    partition by ranking.comparison_group, runs.model_key order by {standing}, ranking.run_id
                 ) as position_in_model
             from mart_{what}_ranking as ranking
             inner join internal.int_runs as runs on ranking.run_id = runs.run_id
             {_JOINS[what]}
-            where {filters.condition("ranking", "ranking.comparison_group")} and {within}
+            where {_passes_filters(db, question)} and {meets_limits}
         ),
-        ranked as (select * {own_order.format(by) if by else ""} from passed as ranking)
-        select * exclude (standing, position_in_model) from ranked
-        where {all_setups} or position_in_model = 1
-        qualify row_number() over (partition by comparison_group order by rank, run_id) <= {top or "group_size"}
-        order by group_size desc, comparison_group, rank, run_id
+        {_TIES.format(what) + "," if question.is_within_model else ""}
+        ranked as (
+            select {", ".join(f"{anew.get(name, f'passed.{name}')} as {name}" for name in names)},
+                model_key, position_in_model
+            from passed {"left join ties using (comparison_group, run_id)" if question.is_within_model else ""}
+        )
+        select * exclude (model_key, position_in_model) from ranked
+        where {all_setups or question.is_within_model} or position_in_model = 1
+        qualify row_number() over (partition by {table} order by rank, run_id) <= {top or "group_size"}
+        order by group_size desc, {table}, rank, run_id
     """)
 
 
-def limits_line(
-    db: duckdb.DuckDBPyConnection, what: str, filters: Filters, limits: Sequence[Limit], by: str | None
-) -> str | None:
-    """Says how many setups the limits left out, since one that was not measured might have met them."""
-    if not limits and not by:
-        return None
-    figures = _figures(db, what)
-    asked = list(dict.fromkeys([*([by] if by else []), *(limit.figure for limit in limits)]))
-    is_unknown = " or ".join(f"{figures[name]} is null" for name in asked)
-    ((beyond, unknown),) = db.sql(f"""
-        select
-            count(*) filter (where not ({is_unknown}) and not ({_within(figures, limits, by)})),
-            count(*) filter (where {is_unknown})
-        from mart_{what}_ranking as ranking {_JOINS[what]}
-        where {filters.condition("ranking", "ranking.comparison_group")}
-    """).fetchall()
-    parts = [f"{count_of(beyond, 'setup')} beyond the limits"] if beyond else []
-    parts += [f"{count_of(unknown, 'setup')} with no {' or no '.join(asked)}"] if unknown else []
+def _share_of_best(columns: Sequence[str], by: str | None) -> str:
+    """The mart's pct_of_best, against the model's own best."""
+
+    def share(name: str) -> str:
+        own, rows = f"passed.{name}", "over (partition by comparison_group, model_key)"
+        if name.endswith(_HIGHER_IS_BETTER):
+            return f"100 * {own} / nullif(max({own}) {rows}, 0)"
+        alike = "" if by else f"filter (passed.ranked_by = '{name}')"
+        return f"100 * min({own}) {alike} {rows} / nullif({own}, 0)"
+
+    cases = (f"when '{name}' then {share(name)}" for name in _RANKED_BY if name in columns)
+    return share(by) if by else f"case passed.ranked_by {' '.join(cases)} end"
+
+
+def unwritten_note(db: duckdb.DuckDBPyConnection, question: Question, all_setups: bool, top: int | None) -> str | None:
+    """About the rows that pass, and that `ranking` does not give."""
+    best = len(ranking(db, question, all_setups=all_setups))
+    beaten = 0 if all_setups else len(ranking(db, question, all_setups=True)) - best
+    below_top = best - len(ranking(db, question, all_setups=all_setups, top=top)) if top else 0
+    parts = [f"{count_of(beaten, 'setup')} behind their model's best, which --all gives"] if beaten else []
+    parts += [f"{count_of(below_top, 'row')} beyond --top"] if below_top else []
     return f"Left out: {'; '.join(parts)}." if parts else None
 
 
-def print_ranking(relation: duckdb.DuckDBPyRelation, what: str, *, asked: Sequence[str] = ()) -> None:
-    """A table for each comparison group, with the columns that have values there and those `asked` for."""
-    rows = rows_of(relation)
-    if not rows:
-        say(f"No run can be ranked by {what}.")
-    headings = {"rank": "rank", "model": "model", "hardware": "hardware"} | _FIGURES[what]
-    headings |= {name: name for name in asked if name not in headings}
-    headings |= {"tie": "tied with", "differs_by": "differs by", "place": "found in", "flags": "flags"}
-    shown = Counter(row["comparison_group"] for row in rows)
-
-    def title(row: Row) -> str:
-        group, size = row["comparison_group"], row["group_size"]
-        return f"{group} ({f'{shown[group]:,} of ' if shown[group] < size else ''}{count_of(size, 'setup')})"
-
-    print_row_groups([_for_display(row, asked) for row in rows], title, headings)
+def left_out_notes(db: duckdb.DuckDBPyConnection, question: Question) -> list[str | None]:
+    passes, rows = _passes_filters(db, question), f"mart_{question.what}_ranking as ranking"
+    return [
+        filtered_note(db, rows, passes, "ranked result"),
+        _limits_note(db, question, passes) if question.asked else None,
+        *unranked_notes(db, question.what, question.filters),
+    ]
 
 
-def _for_display(row: Row, asked: Sequence[str]) -> Row:
-    hidden = []
-    if row.get("gpu_j_per_token"):
-        hidden.append("total_j_per_token")
-    if row.get("keeps_up") is None:
-        hidden.append("request_latency_s")
-    if row.get("tokens_per_s"):
-        hidden += ["samples_per_s", "requests_per_s"]
-    if row.get("repeats") == 1:
-        hidden.append("repeats")
-    shown: dict[str, Any] = in_short(row) | dict.fromkeys(name for name in hidden if name not in asked)
-    if row.get("pct_of_best"):
-        shown["pct_of_best"] = round(row["pct_of_best"], 1)
-    return shown | {"tie": row["tied_with_rank"] and f"rank {row['tied_with_rank']}"}
-
-
-def unranked_line(db: duckdb.DuckDBPyConnection, what: str) -> str | None:
-    reasons = db.sql(f"""
-        select reason, count(*) as runs
-        from (
-            select min(unranked_reason) as reason from internal.int_{what}_candidates
-            group by run_id having count(unranked_reason) = count(*)
-        )
-        where reason != 'a later run of the same setup is ranked'
-        group by reason order by runs desc, reason
+def _limits_note(db: duckdb.DuckDBPyConnection, question: Question, passes: str) -> str | None:
+    """A setup that was not measured might have met the limits, so those are counted apart."""
+    figures = _figures(db, question.what)
+    is_unknown = " or ".join(f"{figures[name]} is null" for name in question.asked)
+    ((beyond, unknown),) = db.sql(f"""
+        select
+            count(*) filter (where not ({is_unknown}) and not ({_meets_limits(figures, question)})),
+            count(*) filter (where {is_unknown})
+        from mart_{question.what}_ranking as ranking {_JOINS[question.what]}
+        where {passes}
     """).fetchall()
-    if not reasons:
-        return None
-    total = count_of(sum(count for _, count in reasons), "run")
-    return f"{total} could not be ranked: {'; '.join(f'{reason} ({count:,})' for reason, count in reasons)}."
+    parts = [f"{count_of(beyond, 'setup')} beyond the limits"] if beyond else []
+    parts += [f"{count_of(unknown, 'setup')} with no {' or no '.join(question.asked)}"] if unknown else []
+    return f"Left out: {'; '.join(parts)}." if parts else None

@@ -2,9 +2,9 @@
 
 import re
 
+from benchhouse.building.reading import reading_tables
 from benchhouse.output import for_people, print_groups
 from benchhouse.output.terminal import say
-from benchhouse.warehouse.database import reading_tables
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from benchhouse.building.clashes import clash_warnings
 from benchhouse.building.left_out import ingest_warnings, set_aside_warnings
 from benchhouse.building.refresh import Refreshed, refresh_tables
 from benchhouse.warehouse.folder import Warehouse
@@ -28,8 +29,12 @@ class Built(NamedTuple):
     refreshed: Refreshed
 
     def warnings(self) -> list[str]:
-        dropped = [f"Dropped {name}, as its model is gone." for name in self.refreshed.dropped]
-        return [*ingest_warnings(self.ingested), *set_aside_warnings(self.refreshed.set_aside), *dropped]
+        return [
+            *ingest_warnings(self.ingested),
+            *set_aside_warnings(self.refreshed.set_aside),
+            *(f"Dropped {name}, as its model is gone." for name in self.refreshed.dropped),
+            *clash_warnings(self.refreshed.clashes),
+        ]
 
 
 @contextmanager

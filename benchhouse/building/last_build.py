@@ -23,6 +23,7 @@ class LastBuild(msgspec.Struct):
     inputs: Inputs = msgspec.field(default_factory=Inputs)
     database: tuple[int, int] | None = None  # its size and time: anyone may have written to it since
     made: Made = msgspec.field(default_factory=Made)
+    clashes: list[str] = []
 
 
 def _path(warehouse: Warehouse) -> Path:

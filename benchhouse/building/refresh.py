@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchhouse import dbt_project
+from benchhouse.building.clashes import LATER_TABLES, make_room, plan_around
 from benchhouse.building.last_build import (
     LastBuild,
     database_stamp,
@@ -29,6 +30,14 @@ class Refreshed(NamedTuple):
     set_aside: Sequence[SetAside] = ()
     user_failure: str | None = None  # why the user's own models were not built
     dropped: Sequence[str] = ()  # the tables of the user's models that are gone
+    clashes: Sequence[str] = ()  # the names of ours that the user's tables have
+
+
+class OurTables(NamedTuple):
+    made: Made
+    set_aside: list[SetAside]
+    dropped: list[str]
+    clashes: list[str]
 
 
 def refresh_tables(warehouse: Warehouse, progress: Progress = lambda *_: None) -> Refreshed:
@@ -37,30 +46,31 @@ def refresh_tables(warehouse: Warehouse, progress: Progress = lambda *_: None) -
     inputs, last = inputs_now(warehouse, user_files), last_build(warehouse)
     if inputs == last.inputs and last.database == database_stamp(warehouse):
         shutil.rmtree(draft_folder(warehouse), ignore_errors=True)
-        return Refreshed(False, set_aside_runs(warehouse))
+        return Refreshed(False, set_aside_runs(warehouse), clashes=last.clashes)
     from benchhouse.building.user_models import build_user_models  # DuckDB loads only when there is work for it
 
     verify_parts(warehouse.lake, load_manifest(warehouse.lake))
     with draft_database(warehouse) as draft:
         earlier = last.made if last.database == database_stamp(warehouse) else None
-        made, set_aside, dropped = _build_ours(
-            warehouse, draft.path, earlier, has_user_files=bool(user_files), progress=progress
-        )
-        save_set_aside(warehouse, set_aside)
-        failure = None
+        ours = build_ours(warehouse, draft.path, earlier, user_files, progress)
+        save_set_aside(warehouse, ours.set_aside)
+        dropped, failure = ours.dropped, None
         if user_files:
-            dropped, failure = build_user_models(warehouse, user_files, draft.path, progress)
+            dropped, failure = build_user_models(warehouse, user_files, ours.clashes, draft.path, progress)
+            if any(name.lower() in LATER_TABLES for name in dropped):  # the name is free again
+                ours = build_ours(warehouse, draft.path, None, user_files, progress)
         draft.publish()
         stamp = database_stamp(warehouse)
     if failure:
         inputs.user_files = ""  # so that the next build tries them again
-    save_last_build(warehouse, LastBuild(inputs, stamp, made))
-    return Refreshed(True, set_aside, failure, dropped)
+    save_last_build(warehouse, LastBuild(inputs, stamp, ours.made, ours.clashes))
+    return Refreshed(True, ours.set_aside, failure, dropped, ours.clashes)
 
 
-def _build_ours(
-    warehouse: Warehouse, database: Path, earlier: Made | None, *, has_user_files: bool, progress: Progress
-) -> tuple[Made, list[SetAside], list[str]]:
+def build_ours(
+    warehouse: Warehouse, database: Path, earlier: Made | None, user_files: dict[str, bytes], progress: Progress
+) -> OurTables:
+    """Makes our tables in `database` from the warehouse's lake, and writes nowhere else."""
     import duckdb
 
     from benchhouse.building.owners import drop_former_tables, note_user_tables
@@ -73,11 +83,13 @@ def _build_ours(
     try:
         with connected(database, database.parent) as db:
             is_open = True
-            dropped = [] if has_user_files else note_user_tables(db, [])
+            dropped = [] if user_files else note_user_tables(db, [])
+            clashes = make_room(db, user_files)
+            plan = plan_around(plan, clashes)
             if not earlier or earlier.plan != plan.key:
                 drop_former_tables(db)
             lake = Lake(warehouse.lake, load_manifest(warehouse.lake))
-            return *build_tables(db, plan, lake, earlier, progress), dropped
+            return OurTables(*build_tables(db, plan, lake, earlier, progress), dropped, clashes)
     except duckdb.Error as error:
         if not is_open and warehouse.database.exists():
             raise explain_open_error(warehouse, error) from error

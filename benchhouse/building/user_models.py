@@ -3,13 +3,17 @@
 import json
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import duckdb
+
 from benchhouse import dbt_project
+from benchhouse.building.clashes import clash_warnings, make_room, project_around
 from benchhouse.building.owners import note_user_tables, user_tables
 from benchhouse.dbt_project.process import run_dbt, run_quietly
 from benchhouse.runner.connection import connected
+from benchhouse.warehouse.database import explain_open_error
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse.warehouse.swap import draft_database
 from benchhouse_ingest.lake.manifest import load_manifest, verify_parts
@@ -20,7 +24,7 @@ _RESULTS = "target/run_results.json"
 
 
 def build_user_models(
-    warehouse: Warehouse, files: dict[str, bytes], database: Path, progress: Progress
+    warehouse: Warehouse, files: dict[str, bytes], clashes: Sequence[str], database: Path, progress: Progress
 ) -> tuple[list[str], str | None]:
     """Adds their tables to `database`. Returns the tables that it dropped, and the cause if a model or test failed.
 
@@ -30,7 +34,7 @@ def build_user_models(
     trial = database.parent / "user" / database.name
     trial.parent.mkdir()
     shutil.copy(database, trial)
-    folder = dbt_project.copy_project(warehouse, dbt_project.own_files() | files)
+    folder = dbt_project.copy_project(warehouse, project_around(dbt_project.own_files(), clashes) | files)
     (folder / _RESULTS).unlink(missing_ok=True)
     arguments = ["build", "--exclude-resource-type=unit_test", f"--select=package:{dbt_project.USER_PACKAGE}"]
     if cause := run_quietly(warehouse, folder, trial, arguments, progress):
@@ -42,11 +46,19 @@ def build_user_models(
     return dropped, None
 
 
-def run_dbt_command(warehouse: Warehouse, arguments: Sequence[str]) -> int:
+def run_dbt_command(warehouse: Warehouse, arguments: Sequence[str], tell: Callable[[str], None]) -> int:
     """Any dbt command, as safe as a build: the database is replaced only if a command that writes succeeds."""
     verify_parts(warehouse.lake, load_manifest(warehouse.lake))
-    folder = dbt_project.copy_project(warehouse, dbt_project.own_files() | dbt_project.user_files(warehouse))
+    files = dbt_project.user_files(warehouse)
     with draft_database(warehouse) as draft:
+        try:
+            with connected(draft.path if draft.path.exists() else None, draft.path.parent) as db:
+                clashes = make_room(db, files)
+        except duckdb.Error as error:
+            raise explain_open_error(warehouse, error) from error
+        for line in clash_warnings(clashes):
+            tell(line)
+        folder = dbt_project.copy_project(warehouse, project_around(dbt_project.own_files(), clashes) | files)
         status = run_dbt(warehouse, folder, draft.path, arguments)
         if status == 0 and draft.path.exists() and any(word in _WRITING_COMMANDS for word in arguments):
             with connected(draft.path, draft.path.parent) as db:

@@ -18,19 +18,6 @@ FormatOption = Annotated[
 OutputOption = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file, not to standard output.")
 ]
-ModelOption = Annotated[
-    list[str] | None, typer.Option("--model", metavar="TEXT", help="Only models whose name holds this. Repeatable.")
-]
-HardwareOption = Annotated[
-    list[str] | None,
-    typer.Option("--hardware", metavar="TEXT", help="Only hardware whose name holds this. Repeatable."),
-]
-WorkOption = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--work", metavar="TEXT", help="Only work whose format, task, phase or lengths hold this. Repeatable."
-    ),
-]
 KeepErrorTextOption = Annotated[
     bool,
     typer.Option("--keep-error-text", help="Keep the text of errors, masked. A secret in it may still get through."),

@@ -14,6 +14,8 @@ from benchhouse.export.tables import draft_tables
 
 _SCRIPT_LAYOUTS = {"hugs-energy": draft_hugs_energy, "aceso": draft_aceso, "llama-cpp": draft_llama_cpp}
 _MODELS = "select distinct model from dim_runs where model is not null"
+# By a pattern, as the database of an earlier release lacks a column.
+_USERS_WORDS = "select columns('^(source_path|error|settings|labels|excluded_reason)$') from dim_runs"
 _NAMES_SHOWN = 10
 
 
@@ -29,7 +31,7 @@ def fill_draft(
     db.execute("set TimeZone = 'UTC'")  # or the bytes would depend on where they are written
     scrubber = Scrubber(keep, [model for (model,) in db.sql(_MODELS).fetchall()])
     learn_names(db.sql("select distinct source from source_files"), scrubber)
-    learn_names(db.sql("select source_path, error, settings, labels from dim_runs"), scrubber)
+    learn_names(db.sql(_USERS_WORDS), scrubber)
     if draft.layout == "tables":
         errors = SharedErrors(db, keep_text=keep_error_text, counted=selection.keeps("run_id"))
         draft_tables(db, draft, tables, selection, scrubber, errors)

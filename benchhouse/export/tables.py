@@ -9,6 +9,7 @@ import duckdb
 import pyarrow as pa
 
 from benchhouse import dbt_project
+from benchhouse.building.clashes import clashing_tables
 from benchhouse.error_text.shared import COLUMNS, SharedErrors
 from benchhouse.export.columns import learn_names
 from benchhouse.export.copied_errors import CopiedErrors
@@ -58,6 +59,8 @@ def draft_tables(
 ) -> None:
     relations = {}
     tables = _tables(db, picked)
+    if not picked:
+        draft.notes += [f"{name} is your own table, so only --table exports it." for name in clashing_tables(db)]
     for table in tables:
         if query := selection.narrowed(table.name):
             learn_names(db.sql(query), scrubber)
@@ -111,7 +114,8 @@ def _with_shared_errors(
 
 def _tables(db: duckdb.DuckDBPyConnection, picked: Sequence[str]) -> list[_Table]:
     """By default our dimensions, facts and marts. A user's table leaves only when it is asked for."""
-    models = {PurePath(path).stem for path in dbt_project.own_files()}
+    public = (path for path in dbt_project.own_files() if path.startswith(("models/facts/", "models/marts/")))
+    models = {PurePath(path).stem for path in public}.difference(clashing_tables(db))
     in_main = "database_name = 'benchhouse' and schema_name = 'main'"
     listed = db.sql(f"""
         select table_name, coalesce(any_value(tables.comment), ''), list(columns.comment order by column_index)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from benchhouse.output import print_groups
+from benchhouse.output import for_people, print_groups
 
 if TYPE_CHECKING:
     import duckdb
@@ -39,3 +39,8 @@ def change_in_words(row: Row) -> Row:
 
 def print_row_groups(rows: Sequence[Row], title: Callable[[Row], str], headings: Mapping[str, str]) -> None:
     print_groups(["group", *headings.values()], [[title(row), *map(row.get, headings)] for row in rows])
+
+
+def spread_in_words(stdev: float | None) -> str | None:
+    """For a column without a heading, right after that of the mean."""
+    return None if stdev is None else f"± {for_people(float(f'{stdev:.2g}'))}"

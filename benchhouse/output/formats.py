@@ -34,20 +34,6 @@ def chosen_format(given: OutputFormat | None, output: Path | None) -> OutputForm
     return chosen
 
 
-def show_relation(
-    relation: "duckdb.DuckDBPyRelation",
-    print_table: Callable[["duckdb.DuckDBPyRelation"], None],
-    output_format: OutputFormat,
-    output: Path | None,
-) -> bool:
-    """A command's own table for people, or else the rows as they are. Returns whether it was the first."""
-    if is_for_people := output_format == "table" and output is None:
-        print_table(relation)
-    else:
-        write_relation(relation, output_format, output)
-    return is_for_people
-
-
 def write_relation(relation: "duckdb.DuckDBPyRelation", output_format: OutputFormat, output: Path | None) -> None:
     if output_format == "parquet":
         assert output is not None

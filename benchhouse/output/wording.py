@@ -1,6 +1,10 @@
-"""Counts and paths, as people say them."""
+"""Counts, paths and names, as people say them."""
 
 import os
+import re
+
+_SNAKE_CASE = re.compile(r"(?<![^\s(])[a-z]+(?:[_/][a-z]+)+(?![^\s,:)])")  # a path or a dataset's name has more
+_UNITS = {"tflops_per_device": "TFLOP/s per device", "_per_s": "/s", "_j_per_": " J/", "_wh_per_1000_": " Wh/1k "}
 
 
 def count_of(number: int, noun: str) -> str:
@@ -10,3 +14,35 @@ def count_of(number: int, noun: str) -> str:
 def short_path(location: str) -> str:
     """Relative to the working folder, where that is shorter."""
     return location if "://" in location else min(location, os.path.relpath(location), key=len)
+
+
+def plain(text: str) -> str:
+    """With our own names in words: text_generation is text generation."""
+    return _SNAKE_CASE.sub(lambda name: name[0].replace("_", " "), text)
+
+
+def figure_in_words(column: str) -> str:
+    """tokens_per_s is tokens/s, and ttft_p99_s is TTFT p99 s."""
+    for name, unit in _UNITS.items():
+        column = re.sub(rf"{name}(?![a-z])" if name[-1] != "_" else name, unit, column)
+    return re.sub(r"\b(gpu|cpu|ram|ttft|tpot|itl)\b", lambda word: word[0].upper(), column.replace("_", " "))
+
+
+def group_in_words(group: str) -> str:
+    """A comparison_group lists the tool, the task and work, what is measured and, for unknown work, the folder."""
+    group, _, folder = group.partition("; in ")
+    tool, *work = map(plain, group.split("; "))
+    measure = work.pop().replace("run in ", "throughput in ").replace("tflops", "TFLOP/s") if work else ""
+    title = f"{measure[:1].upper()}{measure[1:]} by {tool}" if measure else tool
+    return title + (f": {', '.join(work)}" if work else "") + (f", in {folder}" if folder else "")
+
+
+def natural_order(text: str) -> list[str | float]:
+    """A key that sorts depth 512 before depth 4096."""
+    parts = re.split(r"([0-9]+(?:\.[0-9]+)?)", text.lower())
+    return [float(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def settings_of(differs_by: str | None) -> list[str]:
+    """Its parts: the variant's words, if any, and each key=value."""
+    return re.split(r", (?=[^,=]+=)", differs_by) if differs_by else []

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from benchhouse.output.wording import settings_of
 from benchhouse.report.layout import Row
 from benchhouse.report.text import distinct, shortened
 
@@ -21,12 +22,14 @@ def setup_labels(rows: Sequence[Row], among: Sequence[Row] = ()) -> list[str]:
         return models.get(row["model"]) or row["place"] or "unnamed", row["hardware"] or ""
 
     namesakes = Counter(map(name, everyone))
-    holders = Counter((name(row), setting) for row in everyone for setting in _settings(row))
+    holders = Counter((name(row), setting) for row in everyone for setting in settings_of(row["differs_by"]))
     twins = Counter((name(row), row["differs_by"]) for row in everyone)
     labels = []
     for row in rows:
         model, hardware = own = name(row)
-        settings = ", ".join(setting for setting in _settings(row) if holders[own, setting] < namesakes[own])
+        settings = ", ".join(
+            setting for setting in settings_of(row["differs_by"]) if holders[own, setting] < namesakes[own]
+        )
         place = row["place"] if row["model"] and twins[own, row["differs_by"]] > 1 else ""
         labels.append(_fitted([part for part in (model, several_devices and hardware, settings, place) if part]))
     return distinct(labels)
@@ -40,10 +43,6 @@ def on_one_device(rows: Sequence[Row]) -> str:
     """Labels leave out a device that all share, so a note names it."""
     devices = {row["hardware"] for row in rows}
     return f"On {device(rows[0])}. " if len(devices) == 1 and None not in devices else ""
-
-
-def _settings(row: Row) -> list[str]:
-    return re.split(r", (?=[^,=]+=)", row["differs_by"]) if row["differs_by"] else []
 
 
 def _short_models(models: set[str]) -> dict[str, str]:

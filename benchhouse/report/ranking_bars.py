@@ -45,8 +45,17 @@ def figure_text(row: Row) -> str:
     return number(row[row["ranked_by"]]) + (" †" if row["flags"] else "")
 
 
+def whisker(value: float, spread: float | None) -> Row:
+    return {"start": max(value - spread, 0), "end": value + spread} if spread else {"end": value}
+
+
+def with_whisker_note(note: str, marks: list[Row]) -> str:
+    return f"Whiskers are one standard deviation. {note}" if any("start" in row for row in marks) else note
+
+
 def with_figures(bars: alt.Chart | alt.LayerChart, rows: list[Row]) -> alt.LayerChart:
-    """Adds the names and, at each `end`, its `text`."""
+    """Adds the names, the whiskers and, at each `end`, its `text`."""
+    whiskers = chart().transform_filter("isValid(datum.start)").mark_rule().encode(x="start:Q", x2="end:Q")
     figures = chart().transform_filter("isValid(datum.text)").mark_text(align="left", dx=5)
-    layers: alt.LayerChart = bars + figures.encode(x="end:Q", text="text:N")
+    layers: alt.LayerChart = bars + whiskers + figures.encode(x="end:Q", text="text:N")
     return layers.encode(y=names_axis(row["label"] for row in rows)).properties(width=WIDTH, height=22 * len(rows))

@@ -1,8 +1,6 @@
 """Opens the warehouse's database for queries."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import duckdb
 
@@ -25,21 +23,6 @@ def open_database(warehouse: Warehouse, *, read_only: bool = True) -> duckdb.Duc
     except duckdb.Error as error:
         raise explain_open_error(warehouse, error) from error
     return db
-
-
-@contextmanager
-def reading_tables(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
-    """For queries of our own. The tables may be those of another release, or changed by the user."""
-    with open_database(warehouse) as db:
-        try:
-            yield db
-        except (duckdb.CatalogException, duckdb.BinderException) as error:
-            cause = str(error).splitlines()[0]
-            raise BenchhouseError(
-                f"the tables are not those of this release ({cause}). Run `benchhouse build`"
-            ) from error
-        except (duckdb.OperationalError, duckdb.DataError) as error:
-            raise BenchhouseError(f"the tables cannot be read: {str(error).splitlines()[0]}") from error
 
 
 def explain_open_error(warehouse: Warehouse, error: duckdb.Error) -> BenchhouseError:

@@ -10,13 +10,13 @@ import duckdb
 
 from benchhouse.building.build import run_build
 from benchhouse.building.left_out import set_aside_warnings
+from benchhouse.building.reading import reading_tables
 from benchhouse.output.files import scratch_folder
 from benchhouse.output.terminal import showing_progress, warn
 from benchhouse.runner.connection import connected
 from benchhouse.runner.lake import Lake
 from benchhouse.runner.plan import Plan, load_plan
 from benchhouse.runner.set_aside import build_tables
-from benchhouse.warehouse.database import reading_tables
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError, UsageError
 from benchhouse_ingest.lake.manifest import load_manifest

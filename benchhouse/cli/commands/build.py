@@ -106,8 +106,8 @@ def warehouse_flag(warehouse: Path | None) -> str:
 
 
 def report_tables(warehouse: Path | None) -> None:
+    from benchhouse.building.reading import reading_tables
     from benchhouse.cli.messages import runs_and_findings, suggestions
-    from benchhouse.warehouse.database import reading_tables
 
     with reading_tables(Warehouse.at(warehouse)) as db:
         say(runs_and_findings(db))

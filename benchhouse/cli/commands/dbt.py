@@ -20,5 +20,5 @@ def dbt(context: typer.Context, warehouse: WarehouseOption = None) -> None:
     place = Warehouse.at(warehouse)
     place.require_lake()
     with changing(place, Watcher(on_wait=warn)):
-        status = run_dbt_command(place, context.args)
+        status = run_dbt_command(place, context.args, warn)
     raise typer.Exit(status if status in (0, 2) else 1)

@@ -21,23 +21,22 @@ def demo(
     ),
 ) -> None:
     """Build the example files into ./demo-warehouse, print the headlines, and write the report."""
-    from benchhouse.answers.predictions import print_predictions
-    from benchhouse.answers.rank import print_ranking, ranking
+    from benchhouse.answers import predictions
+    from benchhouse.answers.filters import Filters
+    from benchhouse.answers.rank import Question
+    from benchhouse.answers.rank_text import print_ranking
+    from benchhouse.building.reading import reading_tables
+    from benchhouse.cli.answering import tell_notes
     from benchhouse.cli.commands.build import load, report_tables
     from benchhouse.dbt_project import bundled_folder
     from benchhouse.report.writing import write_report
-    from benchhouse.warehouse.database import reading_tables
 
     load(warehouse, [str(bundled_folder() / "examples")])
     say(f"\n{_MADE_UP}\n")
     with reading_tables(Warehouse.at(warehouse)) as db:
         for what in ("energy", "throughput"):
-            most_models = f"""(
-                select comparison_group from mart_{what}_ranking where rank_within_model = 1
-                group by all order by count(*) desc, max(group_size) desc, comparison_group limit 1
-            )"""
-            print_ranking(ranking(db, what).filter(f"comparison_group = {most_models}"), what)
-        print_predictions(db)
+            print_ranking(db, Question(what), lines=0)  # the group that matters most
+        tell_notes(predictions.print_answer(db, Filters(), False), say)
     say()
     report_tables(warehouse)
     page = warehouse / "report.html"

@@ -50,11 +50,11 @@ def export(
     import duckdb
 
     from benchhouse.building.last_build import is_behind
+    from benchhouse.building.reading import reading_tables
     from benchhouse.export.draft import Draft
     from benchhouse.export.layouts import fill_draft
     from benchhouse.export.selection import Selection
     from benchhouse.export.to_folder import write_folder
-    from benchhouse.warehouse.database import reading_tables
     from benchhouse_ingest.sources.remote.address import is_remote
 
     if table and layout != "tables":

@@ -47,8 +47,8 @@ def tables(
     warehouse: WarehouseOption = None,
 ) -> None:
     """List the tables, or the columns of one."""
+    from benchhouse.building.reading import reading_tables
     from benchhouse.output import chosen_format, write_relation
-    from benchhouse.warehouse.database import reading_tables
 
     chosen = chosen_format(output_format, output)
     ours = "database_name = 'benchhouse' and schema_name = 'main'"

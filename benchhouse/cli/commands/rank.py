@@ -4,21 +4,26 @@ from typing import Annotated, Literal
 
 import typer
 
-from benchhouse.answers.filters import Filters, parse_limits
-from benchhouse.cli.options import FormatOption, HardwareOption, ModelOption, OutputOption, WarehouseOption, WorkOption
+from benchhouse.answers.filters import Filters
+from benchhouse.answers.limits import parse_limits
+from benchhouse.cli.answering import tell_notes
+from benchhouse.cli.filter_options import with_filters
+from benchhouse.cli.options import FormatOption, OutputOption, WarehouseOption
 from benchhouse.warehouse.folder import Warehouse
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Ask questions")(rank)
+    app.command(rich_help_panel="Ask questions")(with_filters(rank))
 
 
 def rank(
     what: Annotated[Literal["energy", "throughput"], typer.Argument(metavar="energy|throughput")],
+    filters: Filters,
     all_setups: Annotated[bool, typer.Option("--all", help="Show every setup, not only each model's best.")] = False,
-    model: ModelOption = None,
-    hardware: HardwareOption = None,
-    work: WorkOption = None,
+    within: Annotated[
+        Literal["model"] | None,
+        typer.Option(help="Rank each model's setups against each other, in a table of its own."),
+    ] = None,
     most: Annotated[
         list[str] | None, typer.Option("--max", metavar="FIGURE=N", help="An upper limit, such as ttft_p99_s=500ms.")
     ] = None,
@@ -27,9 +32,9 @@ def rank(
     ] = None,
     by: Annotated[
         str | None,
-        typer.Option(metavar="FIGURE", help="Rank by this, such as gpu_j_per_token or cost_per_million_tokens."),
+        typer.Option(metavar="FIGURE", help="Rank by this, such as tokens_per_s_per_device or gpu_j_per_token."),
     ] = None,
-    top: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show the first N rows of each group.")] = None,
+    top: Annotated[int | None, typer.Option(metavar="N", min=1, help="Show the first N rows of every group.")] = None,
     output_format: FormatOption = None,
     output: OutputOption = None,
     warehouse: WarehouseOption = None,
@@ -40,26 +45,17 @@ def rank(
 
     benchhouse rank energy --by gpu_j_per_token --max ttft_p99_s=500ms
     """
-    from benchhouse.answers.rank import limits_line, print_ranking, ranking, unranked_line
+    from benchhouse.answers.rank import Question, left_out_notes, ranking, unwritten_note
+    from benchhouse.answers.rank_text import print_ranking
+    from benchhouse.building.reading import reading_tables
     from benchhouse.output import chosen_format, write_relation
     from benchhouse.output.terminal import say, warn
-    from benchhouse.warehouse.database import reading_tables
 
     chosen = chosen_format(output_format, output)
-    filters, limits = Filters(model, hardware, work), parse_limits(most, least)
-    asked = [*([by] if by else []), *(limit.figure for limit in limits)]
+    question = Question(what, filters, parse_limits(most, least), by, within == "model")
     with reading_tables(Warehouse.at(warehouse)) as db:
-        rows = ranking(db, what, all_setups=all_setups, filters=filters, limits=limits, by=by, top=top)
-        tell = say
-        if chosen != "table" or output is not None:
-            write_relation(rows, chosen, output)
-            tell = warn
-        elif (any(filters) or asked) and not rows.limit(1).fetchall():
-            say("No ranked setup passes these filters and limits.")
+        if chosen == "table" and output is None:
+            tell_notes(print_ranking(db, question, all_setups=all_setups, top=top) + left_out_notes(db, question), say)
         else:
-            print_ranking(rows, what, asked=asked)
-            if not all_setups and rows.filter("group_size > 1").limit(1).fetchall():
-                say("These are each model's best setups; --all shows the others.")
-        for line in limits_line(db, what, filters, limits, by), None if any(filters) else unranked_line(db, what):
-            if line:
-                tell(line)
+            write_relation(ranking(db, question, all_setups=all_setups, top=top), chosen, output)
+            tell_notes([unwritten_note(db, question, all_setups, top), *left_out_notes(db, question)], warn)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from benchhouse.answers.filters import Filters
+from benchhouse.cli.filter_options import with_filters
 from benchhouse.cli.options import KeepErrorTextOption, WarehouseOption
 from benchhouse.output.terminal import say, warn
 from benchhouse.warehouse.folder import Warehouse
@@ -12,10 +14,11 @@ from benchhouse_ingest.errors import UsageError
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Share results")(report)
+    app.command(rich_help_panel="Share results")(with_filters(report))
 
 
 def report(
+    filters: Filters,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The page to write.")] = Path(
         "report.html"
     ),
@@ -38,7 +41,7 @@ def report(
     from benchhouse.output.wording import count_of
     from benchhouse.report.writing import write_report
 
-    saved = write_report(place, output, figures, keep_error_text=keep_error_text, tell=warn)
+    saved = write_report(place, output, figures, filters=filters, keep_error_text=keep_error_text, tell=warn)
     tell = warn if is_stream(output) else say  # the page itself may have gone to standard output
     tell(f"Wrote the report to {output}")
     if figures:

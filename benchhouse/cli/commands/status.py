@@ -17,10 +17,10 @@ def register(app: typer.Typer) -> None:
 def status(warehouse: WarehouseOption = None) -> None:
     """Show the sources, what was read from them, and whether the tables are up to date."""
     from benchhouse.building.last_build import is_behind
+    from benchhouse.building.reading import reading_tables
     from benchhouse.cli.messages import runs_and_findings
     from benchhouse.output import print_groups
     from benchhouse.output.wording import short_path
-    from benchhouse.warehouse.database import reading_tables
     from benchhouse_ingest.lake.manifest import load_manifest
     from benchhouse_ingest.sources.given import is_missing
 

@@ -6,7 +6,15 @@ import altair as alt
 
 from benchhouse.report.labels import device, on_one_device
 from benchhouse.report.layout import Figure, Group, Row, Section, View
-from benchhouse.report.ranking_bars import MOST_MODELS_FIRST, by_device, chosen_rows, figure_text, with_figures
+from benchhouse.report.ranking_bars import (
+    MOST_MODELS_FIRST,
+    by_device,
+    chosen_rows,
+    figure_text,
+    whisker,
+    with_figures,
+    with_whisker_note,
+)
 from benchhouse.report.style import chart, mark, series
 from benchhouse.report.text import measure_title
 
@@ -20,6 +28,8 @@ _COLUMNS = {
     "total_wh_per_1000_queries": "total Wh per 1,000 queries",
     "gpu_j_per_token": "GPU J per token",
     "total_j_per_token": "total J per token",
+    "energy_stdev": "standard deviation",
+    "runs": "runs",
     "stars": "stars",
     "differs_by": "differs by",
     "flags": "flags",
@@ -80,7 +90,10 @@ def _draw(group: Group) -> Iterator[Figure]:
     )
     if has_phases:
         note = on_one_device(rows) + note
-    ends = [{"label": row["label"], "end": row[measure], "text": figure_text(row)} for row in rows]
+    ends = [
+        {"label": row["label"], "text": figure_text(row)} | whisker(row[measure], row["energy_stdev"]) for row in rows
+    ]
+    note = with_whisker_note(note, ends)
     yield Figure("Energy by phase" if has_phases else "Energy", with_figures(bars, rows), parts + ends, note)
 
 
@@ -112,8 +125,8 @@ _UNRANKED = View(
 SECTION = Section(
     "energy",
     "Energy ranking",
-    "Least energy first, from each setup's latest good run, without lost passes. A ranking holds only setups that did "
-    "the same work, measured the same way.",
+    "Least energy first, as the mean of the runs of a setup's latest good sitting, without lost passes. A ranking "
+    "holds only setups that did the same work, measured the same way.",
     [
         View(
             "mart_energy_ranking",

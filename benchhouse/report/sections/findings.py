@@ -55,6 +55,13 @@ SECTION = Section(
             open_panels=0,
         ),
         View(
+            source="dim_runs",
+            query="select 'Runs that are excluded' as title, * from dim_runs where excluded_reason is not null",
+            order="excluded_reason, source_path, run_id",
+            columns={"excluded_reason": "reason", "started_at": "started"} | _RUN | {"run_id": "run"},
+            open_panels=0,
+        ),
+        View(
             source="source_files",
             query="""
                 select 'Files that could not be read' as title, path, format, message

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import altair as alt
 
 from benchhouse.report.labels import on_one_device, setup_labels
-from benchhouse.report.layout import Figure, Group, Row, Section, View, settings_in_words, split
+from benchhouse.report.layout import Figure, Group, Row, Section, View, split
 from benchhouse.report.style import MAX_SERIES, fitting_axis, lines, mark, rings, series
 from benchhouse.report.text import measure_title
 
-_SETTINGS = settings_in_words("json_merge_patch(runs.settings, runs.labels)")
 CHANGE_COLUMNS = {
     "verdict": "verdict",
     "change_pct": "change (%)",
@@ -31,7 +30,8 @@ CHANGE_COLUMNS = {
 CHANGES = """
     select
         changes.*,
-        runs.is_latest,
+        runs.series_position
+            = max(runs.series_position) over (partition by changes.series_id, phase, metric) as is_latest,
         if(changes.model is null or changes.hardware is null, changes.place, null) as found_in,
         verdict in ('regression', 'improvement') as is_clear,
         if(is_clear, 'Regressions and improvements', 'Unchanged or inconclusive') as title,
@@ -39,14 +39,14 @@ CHANGES = """
     from mart_changes as changes inner join dim_runs as runs using (run_id)
 """
 # Setups share a chart only where they did the same work.
-_HISTORY = f"""
+_HISTORY = """
     with measures as (
         select
             run_id, phase, metric, workload, higher_is_better, new_value as value, new_repeats as repeats, change_pct,
-            verdict
+            verdict, differs_by
         from mart_changes
         union all  -- the first run of each setup
-        select base_run_id, phase, metric, workload, higher_is_better, base_value, base_repeats, null, null
+        select base_run_id, phase, metric, workload, higher_is_better, base_value, base_repeats, null, null, differs_by
         from mart_changes as later
         anti join mart_changes as earlier on later.base_run_id = earlier.run_id
             and later.phase = earlier.phase and later.metric = earlier.metric
@@ -55,7 +55,6 @@ _HISTORY = f"""
         select
             measures.*, runs.series_id, runs.series_position, runs.model, runs.hardware, runs.place,
             coalesce(runs.started_at, scopes.created_at) as dated_at, epoch_ms(dated_at) as time_ms,
-            {_SETTINGS} as differs_by,
             concat_ws(
                 '; ', runs.format, runs.task, coalesce(measures.workload, 'in ' || runs.place),
                 nullif(measures.phase, 'run'), measures.metric
@@ -85,7 +84,7 @@ def _history_columns(first: Row) -> dict[str, str]:
         "repeats": "repeats",
         "change_pct": "change (%)",
         "verdict": "verdict",
-        "differs_by": "settings",
+        "differs_by": "differs by",
         "run_id": "run",
     }
 
@@ -122,7 +121,7 @@ def _draw(group: Group) -> Iterator[Figure]:
 SECTION = Section(
     "history",
     "Changes and history",
-    "Each run against the one before it of the same setup. A verdict uses the repeats and allows for the number of "
+    "Each sitting against the one before it of the same setup. A verdict uses the repeats and allows for the number of "
     "comparisons; with one sample a side it is inconclusive.",
     [
         View(

@@ -21,9 +21,7 @@ _PIPELINE_COLUMNS = {
 # A measured run is shown beside its prediction.
 _PIPELINES = """
     with stages as (from fct_stage_timing where stage is not null and start_layer is null),
-    pairs as (select distinct run_id, measured_run_id from mart_prediction_error where measured_run_id is not null),
-    -- Tables that an earlier release built lack the trait.
-    traits as (from internal.int_runs union all by name select null::boolean as times_whole_iterations)
+    pairs as (select distinct run_id, measured_run_id from mart_prediction_error where measured_run_id is not null)
     select
         stages.*,
         memory_bytes / 2 ^ 30 as memory_gib,
@@ -36,7 +34,7 @@ _PIPELINES = """
     from stages
     left join pairs on stages.run_id = pairs.run_id
     inner join dim_runs as runs on runs.run_id = coalesce(pairs.measured_run_id, stages.run_id)
-    inner join traits on runs.run_id = traits.run_id
+    inner join internal.int_runs as traits on runs.run_id = traits.run_id
     window same_subject as (partition by runs.run_id)
 """
 
