@@ -81,7 +81,7 @@ class Keys:
         sources = [f"({column} ->> {sql_text(path)})" for column in ("labels", "settings") for path in pointers]
         roles = [role for role in self._roles if fnmatch.fnmatchcase(key, role[1].lower())]
         if any(default is not None for _, _, default in roles):
-            roles.sort(key=lambda role: (role[0] is None, "*" in role[1]))
+            roles.sort(key=lambda role: (role[0] is None, "*" in role[1], -len(role[1])))
             cases = (
                 f"when {f'list_contains(split({sql_text(formats)}, chr(32)), format)' if formats else 'true'} "
                 f"then {'null' if default is None else sql_text(default)}"

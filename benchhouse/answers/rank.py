@@ -10,16 +10,17 @@ from benchhouse.answers.left_out import filtered_note, unranked_notes
 from benchhouse.answers.limits import Limit, figure_named
 from benchhouse.output.wording import count_of
 
-# Each ranking, with the figures of the other tables that describe the same run.
+# Each ranking, with the figures that other tables have of the same runs.
+_LATEST = "left join internal.int_speeds as latest on pooled.run_id = latest.run_id and pooled.phase = latest.phase"
 _JOINS = {
-    "energy": """
-        left join internal.int_speeds as speeds on ranking.run_id = speeds.run_id and speeds.is_main_phase
-        left join mart_efficiency_frontier as costs on speeds.run_id = costs.run_id and speeds.phase = costs.phase
+    "energy": f"""
+        left join internal.int_results as pooled on ranking.run_id = pooled.run_id and pooled.is_main_phase
+        {_LATEST}
     """,
-    "throughput": """
-        left join internal.int_speeds as speeds on ranking.run_id = speeds.run_id and ranking.phase = speeds.phase
-        left join mart_efficiency_frontier as costs on ranking.run_id = costs.run_id and ranking.phase = costs.phase
-        left join internal.int_run_energy as energy on ranking.run_id = energy.run_id
+    "throughput": f"""
+        left join internal.int_results as pooled on ranking.run_id = pooled.run_id and ranking.phase = pooled.phase
+        left join internal.int_ranked_energy as energy on ranking.run_id = energy.run_id
+        {_LATEST}
     """,
 }
 _ENERGY_FIGURES = ("gpu_wh_per_1000_queries", "total_wh_per_1000_queries", "gpu_j_per_token", "total_j_per_token")
@@ -65,9 +66,9 @@ def _numbers(db: duckdb.DuckDBPyConnection, table: str) -> list[str]:
 
 def _figures(db: duckdb.DuckDBPyConnection, what: str) -> dict[str, str]:
     """The SQL for each figure that a ranking can be limited or ordered by."""
-    figures = {name: f"speeds.{name}" for name in [*_numbers(db, "fct_throughput"), "request_latency_s"]}
+    figures = {name: f"latest.{name}" for name in _numbers(db, "fct_throughput")}  # for those that are not pooled
+    figures |= {name: f"pooled.{name}" for name in _numbers(db, "internal.int_results")}
     figures |= {name: f"energy.{name}" for name in _ENERGY_FIGURES}
-    figures["cost_per_million_tokens"] = "costs.cost_per_million_tokens"
     return figures | {name: f"ranking.{name}" for name in _numbers(db, f"mart_{what}_ranking")}
 
 

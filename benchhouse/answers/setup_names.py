@@ -15,12 +15,12 @@ HEADINGS = {"model": "model", "hardware": "hardware", "devices": "devices", "set
 LAST_RESORTS = {"written": "written as", "place": "found in", "started": "started", "run": "run"}
 _SETUP_WIDTH = 44  # characters, unless it takes more to tell the rows apart
 _SHARED_WIDTH = 80
-# Of a run. The key differs from the written name where only the path names the model.
-RESOLVED_MODEL = "if(model = model_key or base_model is null, null, concat_ws(' ', base_model, quantization))"
+# Of a run whose file names no model, or only an architecture.
+RESOLVED_MODEL = "case when model_in_path is not null then concat_ws(' ', base_model, quantization) end"
 _RUNS = f"""
     select
         run_id, series_id, tool, model_key, coalesce({RESOLVED_MODEL}, model) as model_name, device_id, devices,
-        source_path, started_at
+        model_in_path, source_path, started_at
     from internal.int_runs where run_id in (select unnest(?::varchar[]))
 """
 
@@ -115,7 +115,7 @@ def _add_last_resorts(rows: Sequence[Row], cells: list[Row]) -> None:
 
     folder = os.path.commonpath([os.path.dirname(row["source_path"]).lstrip("/") for row in rows])
     resorts: dict[str, Callable[[Row], object]] = {
-        "written": lambda row: " on ".join(filter(None, [row["model"], row["hardware"]])),
+        "written": lambda row: " on ".join(filter(None, [row["model_in_path"] or row["model"], row["hardware"]])),
         "place": lambda row: row["source_path"].removeprefix(f"{folder}/"),
         "started": lambda row: row["started_at"],
         "run": lambda row: row["run_id"][:8],

@@ -3,6 +3,7 @@ models:
     description: >-
       One row per setup: a tool, model, hardware, workload, tuning, labels and variant. It is described as its latest
       good run describes it, or else its latest run.
+      A table of your own with this name takes its place.
     data_tests:
       - unique_grain: {arguments: {columns: [series_id]}}
     columns:

@@ -4,6 +4,7 @@ models:
       One row per setup and phase, with every figure: the table to start from. Each figure is the mean of the runs of the
       latest good sitting. Its spread is across those runs; for a single run, only its rate and mean latency have one,
       which is the tool's.
+      A table of your own with this name takes its place.
     data_tests:
       - unique_grain: {arguments: {columns: [series_id, phase]}}
     columns:
