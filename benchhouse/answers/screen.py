@@ -1,7 +1,7 @@
 """Fits an answer's tables on a screen or two: the ones that matter most, and a count of the rest."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from benchhouse.answers.setup_names import HEADINGS, LAST_RESORTS, MORE, setup_names
@@ -36,28 +36,42 @@ def grouped(rows: Sequence[Row], *columns: str) -> list[list[Row]]:
 
 
 def choose(tables: Sequence[Table], lines: int | None = LINES, *, cuts_rows: bool = True) -> Choice:
-    """All, if they fit. Else those in which something competes, with the tools taking turns, the most varied first."""
-    by_weight = sorted(tables, key=lambda table: (-_variety(table), -len(table.among), natural_order(table.title)))
+    """All, if they fit. Else those in which something competes, the most varied first, with tools taking turns."""
+    by_length = sorted(tables, key=lambda table: natural_order(table.title), reverse=True)  # long runs say the most
+    by_weight = sorted(by_length, key=lambda table: (-_variety(table), -len(table.among)))
     tools = list(dict.fromkeys(map(_tool, by_weight)))
     shown, hidden, most_rows = by_weight, [], None
     if lines is not None and _height(tables, None) > lines:
-        turns: Counter[str] = Counter()
-
-        def turn(table: Table) -> int:
-            turns[_tool(table)] += 1
-            return turns[_tool(table)]
-
-        rivals = sorted([table for table in by_weight if len(table.rows) > 1] or by_weight, key=turn)
+        rivals = [table for table in by_weight if len(table.among) > 1] or by_weight
+        for kind in (_only_model, lambda table: (_tool(table), table.rows[0].get("phase")), _tool):
+            rivals = _taking_turns(rivals, kind)
         most_rows = _FEWEST_ROWS if cuts_rows else None
         shown = rivals[:1]
         while len(shown) < len(rivals) and _height(rivals[: len(shown) + 1], most_rows) <= lines:
             shown = rivals[: len(shown) + 1]
         while most_rows and most_rows < lines and _height(shown, most_rows + 1) <= lines:
             most_rows += 1
-        hidden = [table for table in by_weight if not any(table is own for own in shown)]
+        hidden = [table for table in by_weight if id(table) not in set(map(id, shown))]
     shown = sorted(shown, key=lambda table: (tools.index(_tool(table)), natural_order(table.title)))
     cut = [table._replace(rows=table.rows[:most_rows]) for table in shown]
     return Choice(cut, hidden, sum(len(table.rows) for table in shown) - sum(len(table.rows) for table in cut))
+
+
+def _taking_turns(tables: Sequence[Table], kind: Callable[[Table], Hashable]) -> list[Table]:
+    """The first of each kind, then the second of each, and so on."""
+    turns: Counter[Hashable] = Counter()
+
+    def turn(table: Table) -> int:
+        turns[kind(table)] += 1
+        return turns[kind(table)]
+
+    return sorted(tables, key=turn)
+
+
+def _only_model(table: Table) -> Hashable:
+    """Tables of several models are each a kind of their own."""
+    models = {row["model_key"] for row in table.among}
+    return models.pop() if len(models) == 1 else table.title
 
 
 def _tool(table: Table) -> str:
@@ -80,7 +94,7 @@ def hidden_note(choice: Choice, noun: str, everything: str = "--all") -> str | N
         named += [f"others {sum(count for _, count in tools[_TOOLS_NAMED:]):,}"] if tools[_TOOLS_NAMED:] else []
         parts.append(f"{count_of(len(choice.hidden), f'more {noun}')} ({', '.join(named)})")
         if lone := sum(len(table.among) == 1 for table in choice.hidden):
-            parts[-1] += f", {lone:,} of them with one setup"
+            parts[-1] += f", {lone:,} of them with one row"
     if not parts:
         return None
     return (
@@ -121,4 +135,4 @@ def _size(table: Table) -> str:
 
 
 def settings_note(are_left_out: bool) -> str | None:
-    return f"{MORE} stands for more settings that differ; --all shows them." if are_left_out else None
+    return f"{MORE} stands for more that differs between the setups; --all shows it." if are_left_out else None

@@ -73,9 +73,11 @@ def setup_names(rows: Sequence[Row], among: Sequence[Row], *, in_full: bool = Fa
 
 
 def _settings(row: Row) -> dict[str, str]:
-    """By key. The variant's words have none. The count of devices has a column."""
-    parts = (part for part in settings_of(row["differs_by"]) if part != f"devices={row['devices']}")
-    return {part.partition("=")[0] if "=" in part else "": part for part in parts}
+    """By key. The variant's last part has none, and its folders have "/". The count of devices has a column."""
+    parts = [part for part in settings_of(row["differs_by"]) if part != f"devices={row['devices']}"]
+    folders, slash, last = parts.pop(0).rpartition("/") if parts and "=" not in parts[0] else ("", "", "")
+    variant = {key: text for key, text in (("/", folders + slash), ("", last)) if text}
+    return variant | {part.partition("=")[0]: part for part in parts}
 
 
 def _telling_keys(
@@ -97,7 +99,8 @@ def _fitted(settings: Sequence[dict[str, str]], needed: Sequence[str], width: in
     """The needed keys, and as many more as fit."""
 
     def texts(keys: Sequence[str]) -> list[str]:
-        return [", ".join(text for key, text in own.items() if key in keys) for own in settings]
+        kept = ([text if key == "/" else f"{text}, " for key, text in own.items() if key in keys] for own in settings)
+        return ["".join(parts).removesuffix(", ") for parts in kept]
 
     kept = list(needed)
     for key in dict.fromkeys(key for own in settings for key in own):

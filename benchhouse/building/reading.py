@@ -1,8 +1,9 @@
 """Opens the tables for a command's own queries. Those of an earlier release are first made again from the lake."""
 
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import duckdb
 
@@ -51,7 +52,7 @@ def _made_again(warehouse: Warehouse, stack: ExitStack) -> Warehouse:
     from benchhouse.building.clashes import clash_warnings
     from benchhouse.building.refresh import build_ours, refresh_tables
 
-    with showing_progress() as progress:
+    with showing_progress() if sys.stderr.isatty() else nullcontext(Watcher().progress) as progress:
         try:
             with changing(warehouse, Watcher(progress, warn)):
                 refreshed = refresh_tables(warehouse, progress)
