@@ -13,7 +13,7 @@ from benchhouse_ingest.sql import sql_name, sql_text
 if TYPE_CHECKING:
     import duckdb
 
-# Each public table, the working table with its columns, and what joins that to a run. The public name may be a user's.
+# Each public table, the working table to read, as the name may be a user's, and what the runs of one row have alike.
 _TABLES = (
     ("dim_runs", "int_runs", "run_id"),
     ("dim_setups", "int_setups", "series_id"),
@@ -37,8 +37,8 @@ class Keys:
         models = load_plan().models
         built = db.execute("select table_name from duckdb_tables() where schema_name = 'internal'").fetchall()
         self._columns = {  # of a name that several have, the first counts
-            column: (table, joined_by)
-            for public, table, joined_by in reversed(_TABLES)
+            column: (table, alike)
+            for public, table, alike in reversed(_TABLES)
             if (table,) in built
             for column in models[public].columns.keys() & models[table].columns
         }
@@ -68,9 +68,9 @@ class Keys:
             if column in self._own:
                 tests.append(_matches(f"{rows}.{sql_name(column)}", key, value))
             elif column in self._columns:
-                table, joined_by = self._columns[column]
-                test = _matches(sql_name(column), key, value)
-                tests.append(of_run(f"{joined_by} in (select {joined_by} from internal.{table} where {test})"))
+                table, alike = self._columns[column]
+                runs = f"select run_id from internal.{table} where {_matches(sql_name(column), key, value)}"
+                tests.append(of_run(f"{alike} in (select {alike} from internal.int_runs where run_id in ({runs}))"))
             return f"coalesce({' or '.join(tests)}, false)"
 
         return " or ".join(found(value) if value else f"not {found(None)}" for value in values)

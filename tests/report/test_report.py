@@ -187,3 +187,28 @@ def test_the_demo_writes_the_report_and_says_where(tmp_path):
     page = (tmp_path / "demo-warehouse/report.html").read_text(encoding="utf-8")
     assert "Energy by phase" in page
     assert "made up" in page
+
+
+def test_filters_narrow_every_section_and_are_named(examples, tmp_path):
+    kept = set(examples.column("select run_id from dim_runs where format = 'llama_bench' and model ilike '%llama%'"))
+    cli("report", "--where", "format=LLAMA_BENCH", "--model", "llama", "-w", examples.folder, cwd=tmp_path)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert set() < set(re.findall(r"<td>([0-9a-f]{16})</td>", page)) <= kept
+    assert f"leave out {examples.value('select count(*) from dim_runs') - len(kept)} runs" in page
+    assert 'id="predictions"' not in page
+    assert "Did you mean" in cli("report", "--where", "formt=x", "-w", examples.folder, cwd=tmp_path, status=2).stderr
+
+
+def test_repeats_are_one_bar_and_an_excluded_run_is_in_no_figure(tables, tmp_path):
+    files = {"benchhouse.yml": 'exclude: [{files: "**/*-13-00-00/**", reason: Shared the GPU}]'}
+    for hour, kwh in (10, 0.009), (11, 0.010), (12, 0.005), (13, 0.5):
+        files |= energy_run(f"a/2026-03-01-{hour}-00-00", kwh, model="a")
+    files |= energy_run("b/2026-03-01-13-00-00", 0.5, model="b")
+    tables.build(write(tmp_path / "runs", files))
+    page = page_of(tables, tmp_path)
+    findings, _, figures = page.partition('<section id="energy">')
+    assert "2 excluded" in findings
+    assert "Shared the GPU" in findings
+    excluded = tables.column("select run_id from dim_runs where excluded_reason is not null")
+    assert [run_id for run_id in excluded if run_id in figures] == []
+    assert "Whiskers are one standard deviation" in figures

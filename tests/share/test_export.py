@@ -11,6 +11,7 @@ import yaml
 
 from share.readers_of_exports import contents, load_datasets
 from support import ROOT, cli, write
+from support.benchmark_files import serve_result
 from support.results import energy_run
 from support.tables import Tables
 
@@ -242,3 +243,22 @@ def test_no_path_user_or_host_leaves(run, tmp_path, monkeypatch):
 
     run("export", tmp_path / "out", "-w", tables.folder, "-t", "dim_runs", "--keep-name", "Wombat")
     assert json.loads(rows(tmp_path / "out", "dim_runs")[0]["labels"])["host"] == "wombat"
+
+
+def test_variants_reasons_and_settings_are_as_private_as_the_rest(run, tables, tmp_path):
+    token = "hf_" + "Ab1" * 12
+    reason = f"Asked by zelda@gpu-box7, see /home/yorick/notes/a.txt, {token}"
+    files = {
+        "benchhouse.yml": f'exclude: [{{files: "cold/**", reason: "{reason}"}}]',
+        "cold/a.json": serve_result(duration=90),
+        "zelda_on_gpu-box7/a.json": serve_result(duration=80, cache="/home/yorick/cache one/x", note=token),
+        "yorick/a.json": serve_result(duration=70, cache="/srv/private/y", server={"host": "gpu-box7"}),
+    }
+    tables.build(write(tmp_path / "runs", files))
+    assert "zelda" in str(tables.column("select differs_by from mart_throughput_ranking"))
+    run("export", tmp_path / "out", "-w", tables.folder)
+    rows = {path.stem: str(duckdb.read_parquet(str(path)).fetchall()) for path in (tmp_path / "out/data").iterdir()}
+    assert "Asked by <user-" in rows["dim_setups"]
+    assert "<user-" in rows["mart_results"]
+    private = ("zelda", "yorick", "box7", "/srv/", token)
+    assert [(table, word) for table, text in rows.items() for word in private if word in text] == []
