@@ -51,8 +51,11 @@ def choose(tables: Sequence[Table], lines: int | None = LINES, *, cuts_rows: boo
             shown = rivals[: len(shown) + 1]
         while most_rows and most_rows < lines and _height(shown, most_rows + 1) <= lines:
             most_rows += 1
-        hidden = [table for table in by_weight if id(table) not in set(map(id, shown))]
-    shown = sorted(shown, key=lambda table: (tools.index(_tool(table)), natural_order(table.title)))
+        chosen = set(map(id, shown))
+        hidden = [table for table in by_weight if id(table) not in chosen]
+    shown = sorted(
+        shown, key=lambda table: (tools.index(_tool(table)), natural_order(f"{table.title} {_only_model(table)}"))
+    )
     cut = [table._replace(rows=table.rows[:most_rows]) for table in shown]
     return Choice(cut, hidden, sum(len(table.rows) for table in shown) - sum(len(table.rows) for table in cut))
 

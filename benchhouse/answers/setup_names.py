@@ -1,6 +1,7 @@
 """Names the setups of one table by what tells them apart."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -15,12 +16,10 @@ HEADINGS = {"model": "model", "hardware": "hardware", "devices": "devices", "set
 LAST_RESORTS = {"written": "written as", "place": "found in", "started": "started", "run": "run"}
 _SETUP_WIDTH = 44  # characters, unless it takes more to tell the rows apart
 _SHARED_WIDTH = 80
-# Of a run whose file names no model, or only an architecture.
-RESOLVED_MODEL = "case when model_in_path is not null then concat_ws(' ', base_model, quantization) end"
-_RUNS = f"""
+_RUNS = """
     select
-        run_id, series_id, tool, model_key, coalesce({RESOLVED_MODEL}, model) as model_name, device_id, devices,
-        model_in_path, source_path, started_at
+        run_id, series_id, tool, model_key, coalesce(model_in_path, model) as model_name, device_id, devices,
+        source_path, started_at
     from internal.int_runs where run_id in (select unnest(?::varchar[]))
 """
 
@@ -39,10 +38,11 @@ def rows_with_names(db: duckdb.DuckDBPyConnection, relation: duckdb.DuckDBPyRela
 
 def setup_names(rows: Sequence[Row], among: Sequence[Row], *, in_full: bool = False, shares: bool = True) -> Names:
     """A row is also told from the setups of `among` that have its model, which may not be shown."""
-    is_one_device = len({row["device_id"] for row in rows}) == 1 < len({row["hardware"] for row in rows})
+    spellings = Counter(device for device, _ in {(_device(row), row["hardware"]) for row in rows})
 
     def hardware(row: Row) -> str | None:
-        name: str | None = (is_one_device and row["device_id"]) or row["hardware"] or row["device_id"]
+        """As written, unless the rows spell one device in several ways."""
+        name: str | None = (spellings[_device(row)] > 1 and row["device_id"]) or row["hardware"] or row["device_id"]
         return name
 
     def names(row: Row) -> Row:
@@ -70,6 +70,10 @@ def setup_names(rows: Sequence[Row], among: Sequence[Row], *, in_full: bool = Fa
     _add_last_resorts(rows, cells)
     shared = _take_shared(cells) if shares else []
     return Names(cells, [*shared, *filter(None, _fitted([common], needed, None if in_full else _SHARED_WIDTH))])
+
+
+def _device(row: Row) -> Hashable:
+    return row["device_id"], row["devices"] or 1
 
 
 def _settings(row: Row) -> dict[str, str]:
@@ -118,7 +122,7 @@ def _add_last_resorts(rows: Sequence[Row], cells: list[Row]) -> None:
 
     folder = os.path.commonpath([os.path.dirname(row["source_path"]).lstrip("/") for row in rows])
     resorts: dict[str, Callable[[Row], object]] = {
-        "written": lambda row: " on ".join(filter(None, [row["model_in_path"] or row["model"], row["hardware"]])),
+        "written": lambda row: " on ".join(filter(None, [row["model"], row["hardware"]])),
         "place": lambda row: row["source_path"].removeprefix(f"{folder}/"),
         "started": lambda row: row["started_at"],
         "run": lambda row: row["run_id"][:8],

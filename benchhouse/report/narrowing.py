@@ -7,7 +7,6 @@ import duckdb
 
 from benchhouse.answers.filters import Filters
 from benchhouse.answers.predictions import summary_condition
-from benchhouse.answers.setup_names import RESOLVED_MODEL
 
 _OF_SETUPS = """
     dim_runs mart_findings mart_changes mart_energy_ranking mart_throughput_ranking mart_efficiency_frontier
@@ -15,7 +14,6 @@ _OF_SETUPS = """
 """.split()
 _FACTS = ("fct_energy", "fct_stage_timing", "fct_bandwidth")  # unlike the marts, they hold the excluded runs
 _EXCLUDED = "select run_id from internal.int_runs where excluded_reason is not null"
-_RUNS = f"select run_id, model_key, device_id, {RESOLVED_MODEL} as model from internal.int_runs"
 _WORK_OF_RUN = """(
     select string_agg(comparison_group, '; ')
     from (
@@ -48,11 +46,14 @@ def _passing(db: duckdb.DuckDBPyConnection, filters: Filters, table: str) -> str
 
 
 def _named(db: duckdb.DuckDBPyConnection, table: str, rows: str) -> str:
-    replaced = ["coalesce(runs.model, own.model) as model", "coalesce(own.hardware, runs.device_id) as hardware"]
+    replaced = [
+        "coalesce(runs.model_in_path, own.model) as model",
+        "coalesce(own.hardware, runs.device_id) as hardware",
+    ]
     if "rank_within_model" in db.sql(f"from {table}").columns:  # a model's best may not have passed
         same_model = "partition by own.comparison_group, runs.model_key order by own.rank_within_model"
         replaced.append(f"row_number() over ({same_model}) as rank_within_model")
     return f"""
         select own.* replace ({", ".join(replaced)})
-        from ({rows}) as own left join ({_RUNS}) as runs on own.run_id = runs.run_id
+        from ({rows}) as own left join internal.int_runs as runs on own.run_id = runs.run_id
     """

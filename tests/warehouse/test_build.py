@@ -153,6 +153,20 @@ def test_plain_dbt_works_with_no_warehouse_and_then_ingests_what_is_new(tmp_path
     assert count_runs(tables) == 2
 
 
+def test_plain_dbt_stops_before_it_replaces_a_users_table(built, tmp_path):
+    with benchhouse.connect(built.folder, read_only=False) as db:
+        db.execute("create or replace table mart_results as select 42 as mine")
+    done = subprocess.run(
+        [os.path.join(os.path.dirname(sys.executable), "dbt"), "run", "--select=mart_results"],
+        cwd=write(tmp_path / "checkout", dbt_project.own_files()),
+        env=os.environ | {"BENCHHOUSE_WAREHOUSE": str(built.folder)},
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, built.value("from mart_results")) == (2, 42)
+    assert "would replace your own mart_results" in done.stdout
+
+
 def test_the_api_refuses_plainly(tmp_path):
     with pytest.raises(BenchhouseError, match="does not exist"):
         benchhouse.build([tmp_path / "missing"], warehouse=tmp_path / "w")
