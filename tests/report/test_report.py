@@ -131,7 +131,7 @@ def test_what_does_not_fit_is_counted(tables, tmp_path, monkeypatch):
 
 def test_extreme_numbers_are_drawn(tables, tmp_path):
     files = {
-        f"{index}.yml": llama_log(f"2026_03_0{index + 1}-10_00_00.000000001", batch, decode_us)
+        f"run{index}.yml": llama_log(f"2026_03_0{index + 1}-10_00_00.000000001", batch, decode_us)
         for index, (batch, decode_us) in enumerate([(0, 5), (1, 1), (2**40, 10**18), (4, 0), (1, 10**17)])
     }
     files |= energy_run("a", 1e-200, model="a") | energy_run("b", 1e200, model="b")
