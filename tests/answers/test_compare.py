@@ -156,6 +156,27 @@ def test_a_file_against_the_warehouse(compare, warehouse, tmp_path):
     assert verdicts(compare(OLD, "new.json", "-w", warehouse, "-f", "json")) == [("regression", -20)]
 
 
+def test_filters_narrow_both_sides(compare, warehouse):
+    sides = OLD, NEW, "-w", warehouse, "-f", "json"
+    assert verdicts(compare(*sides, "--where", "flash_attn=1")) == [("unchanged", 0.5)]
+    assert len(compare(*sides, "--model", "tiny", "--work", "decode").rows) == 2
+    assert "that passes --model nothing" in compare(*sides[:4], "--model", "nothing", status=1).err
+
+
+def test_variants_pair_by_their_paths_and_measured_lengths_need_not_be_equal(compare, tmp_path):
+    def result(duration, prompt_tokens):
+        return serve_result(duration=duration, total_input_tokens=1000 * prompt_tokens)
+
+    files = {"base/rocm.json": result(100, 465), "base/vulkan.json": result(50, 465), "base/cpu.json": result(900, 465)}
+    write(tmp_path, files | {"new/rocm.json": result(80, 470), "new/vulkan.json": result(100, 470)})
+    rows = [row for row in compare("base", "new", "-f", "json").rows if row["metric"] == "tokens_per_s"]
+    assert {row["base_path"]: row["change_pct"] and round(row["change_pct"]) for row in rows} == {
+        "rocm.json": 25,
+        "vulkan.json": -50,
+        "cpu.json": None,
+    }
+
+
 def test_the_threshold_decides_what_matters(compare, warehouse):
     compare(OLD, NEW, "-w", warehouse, "--fail-on-regression", status=3)
     assert "0 regressions" in compare(OLD, NEW, "-w", warehouse, "--fail-on-regression", "--threshold", "15%").out

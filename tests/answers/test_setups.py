@@ -17,7 +17,7 @@ CASES = ROOT / "tests" / "cases" / "setups"
 
 
 def served(model, tokens_per_s, date="0301-100000", **more):
-    return serve_result(model, duration=10, output_throughput=tokens_per_s, date=date, **more)
+    return serve_result(model, duration=10 + tokens_per_s / 1000, output_throughput=tokens_per_s, date=date, **more)
 
 
 def timed(seconds):
@@ -64,7 +64,9 @@ FILES = {
     "gpus/b200.json": bench_json(bench("gpu-named", 100, 1, "aaaa111")),
     "gpus/b300.json": bench_json(bench("gpu-named", 80, 2, "bbbb222")),
     "upgrade.json": bench_json(bench("upgraded", 100, 1, "aaaa111"), bench("upgraded", 50, 2, "bbbb222", novelty="on")),
-    "tuned.json": bench_json(bench("tuned", 100, 1, "aaaa111"), bench("tuned", 50, 2, "aaaa111", novelty="on")),
+    "tuned.json": bench_json(
+        bench("tuned", 100, 1, "aaaa111"), bench("tuned", 50, 2, "aaaa111", novelty="on", build_number=101)
+    ),
     "rerun.json": bench_json(bench("rerun", 100, 1, "aaaa111"), bench("rerun", 50, 1, "aaaa111", hour=11)),
     "eight/benchhouse.yml": "labels: {devices: 8, price_per_hour: 9}",
     "eight/a.json": served("counted", 500),
@@ -205,3 +207,10 @@ def test_groups_start_at_their_smallest_point():
     with duckdb.connect() as db:
         db.execute("create table given (pool int, point int)").executemany("insert into given values (?, ?)", points)
         assert sorted(db.sql(macro).fetchall()) == wanted
+
+
+def test_a_column_that_is_not_mapped_tells_rows_apart_unless_it_is_a_seed_or_a_figure(tables, tmp_path):
+    rows = "net,engine,seed,loss,speed\nm,a,1,0.5,10\nm,a,2,0.25,20\nm,b,1,0.75,90\n"
+    mapping = "tables: [{files: t.csv, columns: {model: net, tokens_per_s: speed}}]"
+    tables.build(write(tmp_path, {"t.csv": rows, "benchhouse.yml": mapping}))
+    assert ranked(tables, "m") == [(90, 1, "engine=b"), (15, 2, "engine=a")]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import duckdb
 
 from benchhouse.answers.compare.macros import shared_sql
+from benchhouse.answers.filters import Filters
 
 
 class Measure(NamedTuple):
@@ -55,6 +56,11 @@ _MEASURES = """
         select measures.* from internal.int_measures as measures
         inner join internal.int_runs as runs on measures.run_id = runs.run_id
         where {condition}
+    ),
+    pooled as ({pooled}),
+    described as (
+        select pooled.* exclude (series_id, sitting_id, series_position, run_id), runs.*
+        from pooled inner join internal.int_runs as runs on pooled.run_id = runs.run_id
     )
     select
         format, model, task, workload, phase, metric, hardware,
@@ -62,33 +68,39 @@ _MEASURES = """
             'hardware', hardware, 'config', config_name, 'devices', labelled_devices, 'micro_batches', micro_batches,
             'model_in_path', model_in_path
         )),
-        settings, version, coalesce([{word} for part in {parts}], []), source_path, runs.run_id,
+        settings, version, coalesce([{word} for part in {parts}], []), source_path, run_id,
         higher_is_better, value, repeats, relative_stdev
-    from ({pooled}) as pooled
-    inner join internal.int_runs as runs on pooled.run_id = runs.run_id
-    qualify row_number() over (
-        partition by runs.series_id, phase, metric, workload order by runs.series_position desc
-    ) = 1
-    order by format, model, task, workload, phase, metric, location, position, runs.run_id
+    from described
+    where {passes}
+    qualify row_number() over (partition by series_id, phase, metric, workload order by series_position desc) = 1
+    order by format, model, task, workload, phase, metric, location, position, run_id
 """
 _FAILURES = """
     select model, hardware, source_path, coalesce(error, status), run_id
     from internal.int_runs as runs
-    where {condition} and excluded_reason is null
+    where {condition} and {run_passes} and excluded_reason is null
     qualify row_number() over (partition by series_id order by series_position desc) = 1 and status != 'ok'
     order by source_path, run_id
 """
-_EXCLUDED = "select count(excluded_reason) from internal.int_runs as runs where {condition}"
+_WORK = "concat_ws('; ', workload, phase, metric)"
+_EXCLUDED = "select count(excluded_reason) from internal.int_runs as runs where {condition} and {run_passes}"
 _MACHINE_SETTINGS = "select setting from internal.int_setting_kinds where role = 'machine'"
 
 
 def measured_side(
-    db: duckdb.DuckDBPyConnection, name: str, label: str | None, condition: str, parameters: dict[str, Any]
+    db: duckdb.DuckDBPyConnection,
+    filters: Filters,
+    name: str,
+    label: str | None,
+    condition: str,
+    parameters: dict[str, Any],
 ) -> Side:
     """`condition` is SQL that picks the side's `runs`."""
     macros = shared_sql()
     pieces = {
         "condition": condition,
+        "passes": filters.condition(db, "described", _WORK, columns=("phase", "metric", "workload")),
+        "run_passes": filters.condition(db, "runs", columns=(), skips_unknown_keys=True),
         "pooled": macros.pooled_measures("chosen"),
         "parts": macros.variant_parts("path_variant"),
         "word": macros.bare_word("part"),

@@ -8,6 +8,7 @@ from typing import Any
 import duckdb
 
 from benchhouse.answers.compare.measures import Measure, Side, measured_side
+from benchhouse.answers.filters import Filters
 from benchhouse.building.build import run_build
 from benchhouse.building.left_out import set_aside_warnings
 from benchhouse.building.reading import reading_tables
@@ -27,12 +28,12 @@ from benchhouse_ingest.parsing.labels import LABEL_COLUMNS
 _OTHER_COLUMNS = ("tool", "variant", "base_model", "quantization", "device_id", "device_family")
 
 
-def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, str]) -> list[Side]:
+def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, str], filters: Filters) -> list[Side]:
     paths = [name for name in dict.fromkeys(names) if _is_path(name)]
     if labels and not paths:
         raise UsageError("--label describes files, but neither side is a file or a folder")
-    sides = {name: _from_warehouse(name, warehouse) for name in names if name not in paths}
-    sides |= dict(zip(paths, _from_files(paths, labels) if paths else [], strict=True))
+    sides = {name: _from_warehouse(name, warehouse, filters) for name in names if name not in paths}
+    sides |= dict(zip(paths, _from_files(paths, labels, filters) if paths else [], strict=True))
     return [sides[name] for name in names]
 
 
@@ -40,7 +41,7 @@ def _is_path(name: str) -> bool:
     return os.path.exists(given_path(name)) or re.match(r"\w+://", name) is not None
 
 
-def _from_files(paths: Sequence[str], labels: Mapping[str, str]) -> list[Side]:
+def _from_files(paths: Sequence[str], labels: Mapping[str, str], filters: Filters) -> list[Side]:
     """Each has a lake of its own. In one lake, an edited copy of a dated run would be the same run as its original."""
     with scratch_folder() as folder:
         scratches = [Warehouse(folder / str(number)) for number in range(len(paths))]
@@ -55,18 +56,21 @@ def _from_files(paths: Sequence[str], labels: Mapping[str, str]) -> list[Side]:
                 warn(line)
         with showing_progress() as progress:
             plan = load_plan(progress).leading_to(["int_measures"])
-            return [_measured(path, scratch, plan, progress) for path, scratch in zip(paths, scratches, strict=True)]
+            return [
+                _measured(path, scratch, plan, progress, filters)
+                for path, scratch in zip(paths, scratches, strict=True)
+            ]
 
 
-def _measured(name: str, scratch: Warehouse, plan: Plan, progress: Progress) -> Side:
+def _measured(name: str, scratch: Warehouse, plan: Plan, progress: Progress, filters: Filters) -> Side:
     with connected(None, scratch.work) as db:
         _, set_aside = build_tables(db, plan, Lake(scratch.lake, load_manifest(scratch.lake)), progress=progress)
         for line in set_aside_warnings(set_aside):
             warn(line)
-        return measured_side(db, name, None, "true", {})
+        return measured_side(db, filters, name, None, "true", {})
 
 
-def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
+def _from_warehouse(name: str, warehouse: Warehouse, filters: Filters) -> Side:
     key, is_label, value = (part.strip() for part in name.partition("="))
     if not warehouse.lake.is_dir() and not warehouse.database.exists():
         raise BenchhouseError(
@@ -74,7 +78,11 @@ def _from_warehouse(name: str, warehouse: Warehouse) -> Side:
             f"{'label' if is_label else 'scope or commit'} in. Name one with --warehouse"
         )
     with reading_tables(warehouse) as db:
-        side = _labelled(db, name, key.lower(), value) if is_label else measured_side(db, name, *_named(db, name))
+        side = (
+            _labelled(db, filters, name, key.lower(), value)
+            if is_label
+            else measured_side(db, filters, name, *_named(db, name))
+        )
     # A power log could be of anything. Two are compared only where the user chose their files.
     return side._replace(measures=[measure for measure in side.measures if not _is_bare_energy(measure)])
 
@@ -83,7 +91,7 @@ def _is_bare_energy(measure: Measure) -> bool:
     return measure.metric.endswith("_energy_wh") and measure.model is None and measure.workload is None
 
 
-def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) -> Side:
+def _labelled(db: duckdb.DuckDBPyConnection, filters: Filters, name: str, key: str, value: str) -> Side:
     column, parameters = f"runs.{LABEL_COLUMNS.get(key)}::varchar", {}
     if key in _OTHER_COLUMNS:
         column = f"coalesce(runs.labels ->> '{key}', runs.{key}, runs.settings ->> '{key}')"
@@ -96,7 +104,7 @@ def _labelled(db: duckdb.DuckDBPyConnection, name: str, key: str, value: str) ->
     if len(matches) != 1:
         some = f"Its values are {', '.join(known[:12])}{', ...' if known[12:] else ''}"
         raise BenchhouseError(f"no run has {name}. {some if known else f'No run has a label or setting {key}'}")
-    return measured_side(db, name, key, f"{column} = $value", parameters | {"value": matches[0]})
+    return measured_side(db, filters, name, key, f"{column} = $value", parameters | {"value": matches[0]})
 
 
 # What a bare word can name, in the order tried. Tools shorten their commits, so either may be the longer one.

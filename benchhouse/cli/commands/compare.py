@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from benchhouse.answers.filters import Filters
+from benchhouse.cli.filter_options import with_filters
 from benchhouse.cli.options import OutputOption, WarehouseOption
 from benchhouse.warehouse.folder import Warehouse
 from benchhouse_ingest.errors import BenchhouseError, UsageError
@@ -15,12 +17,13 @@ _REGRESSION_STATUS = 3
 
 
 def register(app: typer.Typer) -> None:
-    app.command(rich_help_panel="Ask questions")(compare)
+    app.command(rich_help_panel="Ask questions")(with_filters(compare))
 
 
 def compare(
     base: Annotated[str, typer.Argument(metavar="BASE", help=_SIDE)],
     new: Annotated[str, typer.Argument(metavar="NEW", help=_SIDE)],
+    filters: Filters,
     threshold: Annotated[
         str | None, typer.Option(metavar="PERCENT", help="The smallest change that matters. By default 2%.")
     ] = None,
@@ -49,7 +52,7 @@ def compare(
     chosen = chosen_format(output_format, output)
     if chosen == "parquet":
         raise UsageError("compare writes a table, Markdown, JSON or CSV, but not Parquet")
-    sides = load_sides([base, new], Warehouse.at(warehouse), parse_labels(label))
+    sides = load_sides([base, new], Warehouse.at(warehouse), parse_labels(label), filters)
     comparison = result.compare(sides[0], sides[1], threshold_pct)
     with text_output(output) as stream:
         if chosen in ("table", "markdown"):
@@ -58,10 +61,11 @@ def compare(
             write_rows(result.COLUMNS, comparison.rows(), chosen, stream)
     if not comparison.changes:
         empty = next((side.name for side in sides if not side.measures), None)
+        passing = f" that passes {filters.in_words()}" if any(filters) else ""
         cause = "no measurement has the same model, work and shared settings on both sides"
         cause += ". If the files name one model in two ways, give --label model=NAME"
         raise BenchhouseError(
-            f"nothing to compare: {f'{empty} has no good run with a measurement' if empty else cause}"
+            f"nothing to compare: {f'{empty} has no good run with a measurement{passing}' if empty else cause}"
         )
     if output or chosen in ("json", "csv"):
         warn(headline(comparison))

@@ -58,9 +58,7 @@ select
     run_id,
     extension,
     -- Runs that cannot be put in order keep the words that would only tell when.
-    {{ tidy_path("concat_ws('/', case
-        when ordered_at is not null then of_any_time when sequence is not null then of_any_version else own_words
-    end, heading)") }} as path_words,
+    {{ tidy_path("concat_ws('/', if(ordered_at is null, own_words, of_any_time), heading)") }} as path_words,
     {{ tidy_path('of_any_time') }} as stem,
     list_filter(hashes, lambda word: length(word) <= 12 or length(word) = 40)[-1] as path_commit
 from timeless

@@ -25,7 +25,7 @@ keyed as (
         case
             when is_work_unknown then run_id
             when ordered_at is not null then 'dated'
-            when sequence is null and labelled_variant is null then extension
+            when labelled_variant is null then extension
         end as kept_apart_by,
         md5_number(to_json((
             format, model, model_in_path, hardware, task, config_name, labelled_devices, micro_batches,
@@ -48,4 +48,4 @@ select
     md5_number(to_json((format, stem, config_name, labelled_devices, micro_batches, setup_labels))) as family_id,
     md5_number(to_json((path_variant, kept_apart_by))) as variant_id
 from keyed
-window at_once as (partition by stated_id, ordered_at, sequence)
+window at_once as (partition by stated_id, ordered_at)

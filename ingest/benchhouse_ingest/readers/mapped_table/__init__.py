@@ -8,10 +8,12 @@ import msgspec
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.numbers import parse_number, whole
+from benchhouse_ingest.parsing.stated_settings import Setting
 from benchhouse_ingest.parsing.times import parse_date
 from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.mapped_table.cells import read_cells
 from benchhouse_ingest.readers.mapped_table.mapping import CHOICES, Mapping, not_among
+from benchhouse_ingest.readers.mapped_table.unmapped import telling_cells
 
 _WHOLE_RUN = "run"  # the phase that staging gives a row with none
 
@@ -120,6 +122,8 @@ class _Line:
 @dataclass
 class _MappedRun:
     run: Run
+    line: int
+    other_settings: dict[str, Setting] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
     parts: set[tuple[object, ...]] = field(default_factory=set)
     content: list[object] = field(default_factory=list)
@@ -134,6 +138,7 @@ def _runs(file: RawFile, mapping: Mapping) -> list[_MappedRun]:
     is_whole_run = "actual" in units or (by_stage and by_phase)
     runs: list[_MappedRun] = []
     open_runs: dict[bytes, _MappedRun] = {}
+    alike: dict[bytes, list[int]] = {}
     empty = []
     for number, row in cells.rows:
         line = _Line(mapping, number, row, cells.decimal_marks)
@@ -144,7 +149,9 @@ def _runs(file: RawFile, mapping: Mapping) -> list[_MappedRun]:
         run, part = line.run(), () if is_whole_run else tuple(stage) if by_stage else (phase or _WHOLE_RUN,)
         setup = msgspec.msgpack.encode(run)
         if setup not in open_runs or part in open_runs[setup].parts:
-            open_runs[setup] = _MappedRun(run)
+            if setup in open_runs:
+                alike.setdefault(setup, [open_runs[setup].line]).append(number)
+            open_runs[setup] = _MappedRun(run, number)
             runs.append(open_runs[setup])
         own = open_runs[setup]
         own.parts.add(part)
@@ -153,6 +160,9 @@ def _runs(file: RawFile, mapping: Mapping) -> list[_MappedRun]:
         own.rows += [MappedValue(len(own.parts), *value, units[value[0]]) for value in values]
     if empty:
         file.notes.append(f"{len(empty)} row(s) with no mapped number are left out, the first on line {empty[0]}")
+    if alike and (telling := telling_cells(file, mapping.wanted_columns(), alike.values())):
+        for own in runs:
+            own.other_settings = telling[own.line]
     return runs
 
 
@@ -162,13 +172,15 @@ def _read(file: RawFile) -> Iterator[Record]:
             run = mapped.run
             stamp = str(run.started_at) if run.started_at else None
             test = (stamp, run.task, run.model, run.hardware, run.config_name, run.settings)
+            if mapped.other_settings:
+                run.settings = settings_json(mapped.other_settings | msgspec.json.decode(run.settings))
             yield Record((*test, mapped.content), [run, *mapped.rows], file, stamp=stamp, test=test)
 
 
 READER = Reader(
     format="mapped_table",
     description="any CSV, TSV, JSON Lines or Parquet table that `tables:` in benchhouse.yml maps",
-    version=2,
+    version=3,
     rows=(MappedRow, MappedValue),
     recognises=lambda file: file.mappings is not None,
     read=each_file(_read),

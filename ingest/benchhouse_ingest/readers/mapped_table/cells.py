@@ -1,6 +1,7 @@
 """The wanted cells of a CSV, TSV, JSON Lines or Parquet file, all as text."""
 
 import io
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -20,13 +21,31 @@ class Cells(NamedTuple):
 def read_cells(file: RawFile, wanted: list[str]) -> Cells:
     if file.head.startswith(b"PAR1"):
         return _picked(list(_parquet_rows(file, wanted)), wanted)
-    if file.name.lower().endswith((".json", ".jsonl", ".ndjson")) or file.head.lstrip().startswith(b'{"'):
+    if _is_json(file):
         return _picked([(line, dict(_flattened(row))) for line, row in json_objects(file)], wanted)
     known = [column for column in wanted if has_columns(file, column)]
     table = Table(file, *known[:1]) if known else None
     _require(wanted, table.columns if table else _widest_row(file))
     assert table is not None
     return Cells([(row.line, {name: row.text(name) or "" for name in wanted}) for row in table.rows], table.marks)
+
+
+def other_columns(file: RawFile, wanted: list[str]) -> list[str]:
+    """Those of a file that has all the `wanted` ones. A name that stands twice is left out."""
+    if file.head.startswith(b"PAR1"):
+        import pyarrow.parquet as pq
+
+        columns = [own.path for own in pq.ParquetFile(io.BytesIO(file.data)).schema if not own.max_repetition_level]
+    elif _is_json(file):
+        columns = list(dict.fromkeys(name for _, row in json_objects(file) for name, _ in _flattened(row)))
+    else:
+        columns = Table(file, wanted[0]).columns
+    named = Counter(map(column_key, [*columns, *wanted]))
+    return [column for column in columns if column_key(column) and named[column_key(column)] == 1]
+
+
+def _is_json(file: RawFile) -> bool:
+    return file.name.lower().endswith((".json", ".jsonl", ".ndjson")) or file.head.lstrip().startswith(b'{"')
 
 
 def _widest_row(file: RawFile) -> list[str]:

@@ -18,18 +18,6 @@ series as (
         bool_or(status = 'ok') as has_good_run
     from runs
     group by series_id
-),
-
--- The id of an undated run covers its numbers.
-copies as (
-    select
-        record_id as run_id,
-        min(named_path) filter (where not is_chosen) as example
-    from {{ ref('int_entries') }}
-    left join {{ ref('int_formats') }} using (format)
-    where (is_present or is_chosen) and not is_failed and stamp is not null and id_covers_figures is not true
-    group by record_id, ended_at  -- a copy of a log that grew since ends earlier
-    having bool_or(is_chosen) and min(rows_hash) != max(rows_hash)
 )
 
 select
@@ -44,12 +32,3 @@ where
     runs.is_latest and runs.status = 'failed'
     -- Settings that never worked, and were corrected in the same place, are no news.
     and (series.has_good_run or not coalesce(last_successes.ordered_at > runs.ordered_at, false))
-
-union all
-
-select
-    run_id,
-    'copies_differ' as check_name,
-    'error' as severity,
-    example || ' is the same run by its date and name, but holds other numbers; forget the wrong one' as message
-from copies
