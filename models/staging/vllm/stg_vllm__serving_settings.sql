@@ -16,8 +16,11 @@ with runs as (
         lengths.about_input_len,
         lengths.about_output_len,
         {%- for name, keys in sizes.items() %}
-            try_cast(coalesce(runs.settings ->> '{{ keys | join("', runs.settings ->> '") }}') as integer)::double
-                as {{ name }}_size,
+            try_cast(coalesce(
+                {%- for key in keys %}
+                    runs.settings ->> '{{ key }}'{{ ',' if not loop.last }}
+                {%- endfor %}
+            ) as integer)::double as {{ name }}_size,
         {%- endfor %}
         -- Before attn_dp_size, a switch made SGLang's dp_size divide its tensor-parallel devices, and not repeat them.
         (runs.settings ->> 'enable_dp_attention') = 'true' as shares_devices,
@@ -37,8 +40,8 @@ digests as (
     from runs
     where has_all_settings is null
     qualify count(distinct coalesce(digest, '')) over (
-        partition by model, hardware, json_merge_patch(settings, '{"other_metadata": null}')::varchar
-    ) > 1
+            partition by model, hardware, json_merge_patch(settings, '{"other_metadata": null}')::varchar
+        ) > 1
 )
 
 select
