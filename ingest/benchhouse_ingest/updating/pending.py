@@ -8,10 +8,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from benchhouse_ingest.files import CONFIG_NAMES
+from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.lake.views import scan
 from benchhouse_ingest.readers import all_readers, joint_signature, signature
 from benchhouse_ingest.reading.batches import BATCH_FILES, PendingFile, in_batches, pending_file
+from benchhouse_ingest.reading.rows import raw_file
 from benchhouse_ingest.sources.bundles import bundle_name
 from benchhouse_ingest.sources.listing import Chunk, SourceListing
 from benchhouse_ingest.sources.walk import storable
@@ -68,7 +70,6 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
         create table differences as
         select
             listing.visit,
-            listing.position,
             listing.folder,
             listing.bundle,
             files.location,
@@ -86,10 +87,9 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
         create view unlisted as select location, status, is_present from differences where visit is null;
 
         create table pending as
-        select visit, position, coalesce(is_unchanged, true) as is_unchanged, mappings, size_bytes
+        select visit, position, mappings, size_bytes
         from listing
         semi join (select bundle, min(visit) as visit from differences group by folder, bundle) using (visit, bundle)
-        left join (select visit, position, is_unchanged from differences) using (visit, position)
         left join mapped using (location)
         order by visit, bundle, position
     """)
@@ -97,20 +97,20 @@ def find_pending(revision: Revision, listing: SourceListing) -> tuple[int, int]:
     return count, size
 
 
-def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
+def _bundles(revision: Revision, listing: SourceListing, table: str) -> Iterator[list[PendingFile]]:
     chunk: Chunk = []
     start = 0
     with revision.db.cursor() as cursor:
-        cursor.execute("select visit, position, is_unchanged, mappings from pending")
+        cursor.execute(f"select visit, position, mappings from {table}")
         rows = itertools.chain.from_iterable(iter(lambda: cursor.fetchmany(BATCH_FILES), []))
         bundle: list[PendingFile] = []
         last = None
-        for visit, position, is_unchanged, mappings in rows:
+        for visit, position, mappings in rows:
             if visit >= start + len(chunk):
                 number = bisect.bisect_right(listing.starts, visit) - 1
                 start, chunk = listing.starts[number], listing.chunk(number)
             location, path, files = chunk[visit - start]
-            file = pending_file(location, path or location, files[position], is_unchanged, mappings)
+            file = pending_file(location, path or location, files[position], mappings)
             if bundle and (visit, file.bundle) != last:
                 yield bundle
                 bundle = []
@@ -120,4 +120,19 @@ def _pending_bundles(revision: Revision, listing: SourceListing) -> Iterator[lis
 
 
 def pending_batches(revision: Revision, listing: SourceListing) -> Iterator[list[PendingFile]]:
-    return in_batches(_pending_bundles(revision, listing))
+    return in_batches(_bundles(revision, listing, "pending"))
+
+
+def reopened(revision: Revision, listing: SourceListing, locations: str) -> Iterator[RawFile]:
+    """Those listed files that the query `locations` names, and that can be opened."""
+    revision.db.execute(f"""
+        create or replace table reopened as
+        select distinct on (location) visit, position, null as mappings
+        from listing where location in ({locations}) order by visit, position
+    """)
+    for pending in itertools.chain.from_iterable(_bundles(revision, listing, "reopened")):
+        file = raw_file(pending)
+        with file.rejecting():
+            has_bytes = not file.rejection and bool(file.data)
+        if not file.rejection and has_bytes:
+            yield file

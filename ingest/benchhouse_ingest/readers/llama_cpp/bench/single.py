@@ -139,8 +139,7 @@ def record_of(written: Written, file: RawFile) -> Record:
     )
     stamp = started_at.isoformat() if started_at else None
     key = (stamp, model_file or names.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
-    # Scripts often save the bare record too, which says less.
-    return Record(key, [run, test], file, stamp=stamp, is_copy=not added)
+    return Record(key, [run, test], file, stamp=stamp, test=key[:5])
 
 
 def _version(names: _Names) -> str | None:
