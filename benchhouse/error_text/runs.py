@@ -61,12 +61,15 @@ _OWN = re.compile(
     r"|the log stops before the first result|the benchmark (?:gave no result|ended with exit code -?\d{1,10})"
     r"|the script that ran it says that it failed|failed \(exit(?: code)? \d{1,3}\)"
     r"|the operator raised an error, so it has no times|Alpa reported no time or rate"
+    r"|its summary is empty: the run stopped before its end"
     r"|it is a test run \((?i:accuracy(?:only)?|ranging|compliance|audit|TEST\d\d(?:-[AB])?)\), not a result"
     rf"|LoadGen marked it INVALID(?:: {_UNMET}(?:, {_UNMET})*)?"
 )
 # Where a reader goes on to quote, and what stands for the whole.
 _OPENINGS = {
     "no report; the log stops at: ": "no report; the log stops early",
+    "no request was completed: ": "no request was completed",
+    "its record says that it failed": "its record says that it failed",
     "it is a test run (": "it is a test run, not a result",
     "LoadGen marked it INVALID": "LoadGen marked it INVALID",
 }
