@@ -7,8 +7,7 @@ with tests as (
         entries.file,
         entries.stamp,
         runs.settings::varchar as written,
-        entries.stamp is not null and entries.is_copy as is_bare,
-        entries.stamp is not null and not entries.is_copy and runs.has_all_settings as is_wrapped
+        entries.stamp is not null and runs.has_all_settings is true as is_comparable
     from {{ source('lake', 'llama_bench_tests') }} as tests
     inner join {{ source('lake', 'entries') }} as entries on tests.entry_id = entries.entry_id
     inner join {{ source('lake', 'runs') }} as runs on tests.entry_id = runs.entry_id
@@ -18,10 +17,11 @@ with tests as (
 wrapped as (
     select
         record_id,
-        max(written) as settings
+        arg_max(written, (strlen(written), written)) as settings
     from tests
-    where is_wrapped
+    where is_comparable
     group by record_id
+    having min(written) != max(written)
 ),
 
 -- Their tests look alike where the script's keys differ. One that was not saved with those keys is of unknown setup.
@@ -29,7 +29,7 @@ mixed_files as (
     select tests.file
     from tests
     inner join wrapped on tests.record_id = wrapped.record_id
-    where tests.is_bare
+    where tests.written != wrapped.settings
     group by tests.file, tests.written
     having min(wrapped.settings) != max(wrapped.settings)
 ),
@@ -39,9 +39,8 @@ completed as (
         tests.entry_id,
         tests.written,
         case
-            when not tests.is_bare then tests.written
             when wrapped.settings is not null then wrapped.settings
-            when tests.file in (from mixed_files)
+            when tests.is_comparable and tests.file in (from mixed_files)
                 then json_merge_patch(tests.written, json_object('unknown_setup', tests.stamp))::varchar
             else tests.written
         end as stated

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchhouse_ingest.parsing.privacy import base_name
-from benchhouse_ingest.parsing.privacy.names import kind_of_key
-from benchhouse_ingest.parsing.privacy.secrets import is_secret_key, without_secrets
+from benchhouse_ingest.parsing.stated_settings import stated_settings
 from benchhouse_ingest.readers.llama_cpp.bench import command
 from benchhouse_ingest.readers.llama_cpp.bench.values import build_name, model_name, plain
 
@@ -24,8 +23,7 @@ def _words(*words: str) -> re.Pattern[str]:
 _NO_SETTING = _words(
     "time|timestamp|date|datetime|started|ended|finished|created|at|uuid|pid|(?:run|job|test|session)_id|^id$",
     "status|ok|success|failed|errors?|exception|traceback|returncode|(?:return|exit)_(?:code|status)|rc",
-    "notes?|remarks?|comments?|description|message|text|^prompt$|output|stdout|stderr|log|email|author|ip|serial",
-    "key|secret|password|credentials?|auth|cookie|token$",
+    "notes?|remarks?|comments?|description|message|text|^prompt$|output|stdout|stderr|log|email|author|ip|serial|env_?vars",
 )
 _MEASURED = _words(
     "(?:[kmg]i?b|bytes|w|watts|wh|j|joules|c|celsius|[mun]?s|secs?|seconds|pct|percent|[mg]hz|rpm|ts|tps)$",
@@ -34,10 +32,7 @@ _MEASURED = _words(
     "per|samples|metrics|stats|results?|sensors|summary",
 )
 _LIMIT = _words("limit|cap|target|budget|tdp|lock|locked")
-_ENVIRONMENT = _words("env|environ|environment|env_vars")
 _PATH = re.compile(r"^[/~.]|\\|/.*/|\.[a-z]{2,5}$|@")
-_KEY = re.compile(r"[\w .+/-]{1,80}")
-_LONGEST_TEXT, _MOST_WORDS = 64, 6
 
 
 def flattened(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -63,14 +58,16 @@ def extra_settings(extras: dict[str, Any], record: dict[str, Any]) -> dict[str, 
         last = name.rpartition(".")[2]
         if not _may_be_setting(name, isinstance(value, str) and not _is_number(value)) or last in record:
             continue
-        if value == "":  # as good as `false`, which must not pass for a key that an older script lacks
-            settings[name] = None if last in command.SHORT_NAMES else "none"
-        elif is_command(value) and last not in command.SHORT_NAMES:
+        if is_command(value) and last not in command.SHORT_NAMES:
             settings |= command.command_settings(value)
         elif isinstance(value, str) and re.search(r"llama-bench(?:\.exe)?$", value):
             settings["program"] = build_name(value)
-        elif _is_plain(value) and not _repeats(last, value, record):
-            settings[name] = plain(value)
+        elif command.VARIABLE.fullmatch(last):
+            settings |= command.command_settings(f"{last}={value}")
+        elif value == "":  # as good as `false`, which must not pass for a key that an older script lacks
+            settings |= {} if last in command.SHORT_NAMES else stated_settings({name: "none"})
+        elif _is_chosen(value) and not _repeats(last, value, record):
+            settings |= {key: plain(kept) for key, kept in stated_settings({name: value}).items()}
     return settings
 
 
@@ -80,22 +77,17 @@ def _is_number(text: str) -> bool:
 
 @functools.lru_cache(4096)
 def _may_be_setting(name: str, is_text: bool) -> bool:
-    holder, _, last = name.rpartition(".")
     words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[ /-]", "_", name).lower()
-    if not _KEY.fullmatch(name) or is_secret_key(last) or kind_of_key(last) or _NO_SETTING.search(words):
+    if command.VARIABLE.fullmatch(name.rpartition(".")[2]):
+        return True
+    if _NO_SETTING.search(words):
         return False
-    if _ENVIRONMENT.search(holder.lower()) and last.isupper():
-        return command.VARIABLE.fullmatch(last) is not None
     return is_text or not _MEASURED.search(words) or _LIMIT.search(words) is not None
 
 
-def _is_plain(value: Any) -> bool:
-    """No free text, path or secret, and no number with the many decimals of a measurement."""
-    if isinstance(value, float):
-        return round(value, 3) == value
-    text = str(value)
-    is_short = len(text) <= _LONGEST_TEXT and text.count(" ") < _MOST_WORDS and "\n" not in text
-    return is_short and not _PATH.search(text) and without_secrets(text) == text
+def _is_chosen(value: Any) -> bool:
+    """Not a file of this one run, nor a number with the many decimals of a measurement."""
+    return round(value, 3) == value if isinstance(value, float) else not _PATH.search(str(value))
 
 
 def _repeats(name: str, value: Any, record: dict[str, Any]) -> bool:
