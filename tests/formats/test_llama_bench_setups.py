@@ -37,6 +37,7 @@ def built(tmp_path_factory):
         wrapped(test, build="hip", b=f"-b {test['n_batch']}", max_temp_c=test["n_batch"]) for test in sweep
     )
     files["lm.md"] = table(model="lm").replace("ngl", "lm").replace("99", "none")
+    files["chunks.md"] = table(50, "chunks") + table(60, "chunks").replace("ngl", "n_ubatch").replace("99", "4096")
     files["notes.md"] = "# Notes\n\nBefore:\n" + table(10, "notes") + "\nAfter:\n" + table(20, "notes")
     return Tables(tmp_path_factory.mktemp("warehouse")).build(write(tmp_path_factory.mktemp("files"), files))
 
@@ -89,6 +90,10 @@ def test_bare_tests_that_only_lost_keys_would_tell_apart_are_neither_repeats_nor
     kept = wrapped(tests[2], build="hip") + wrapped(tests[3], build="wmma")
     tables.build(write(tmp_path, {"bare.jsonl": "".join(record(**test) for test in tests), "wrapped.jsonl": kept}))
     assert tables.column("select tokens_per_s from mart_throughput_ranking order by rank") == [4, 3, 2, 1]
+
+
+def test_a_table_without_a_batch_column_ran_at_the_default(built):
+    assert built.column("select batch_size from mart_batch_scaling where model = 'chunks' order by 1") == [512, 2048]
 
 
 def test_both_tables_under_one_heading_are_ranked(built):

@@ -33,7 +33,9 @@ sorted as (
         stated.settings_id,
         kinds.*,
         {{ plain_value('stated.value') }} as plain,
-        coalesce(lower(plain) in string_split(lower({{ plain_value('kinds.default_value') }}), '|'), false) as is_default
+        -- A bar parts two spellings of one default.
+        coalesce(lower(plain) in string_split(lower({{ plain_value('kinds.default_value') }}), '|'), false)
+            as is_default
     from stated
     inner join {{ ref('int_setting_kinds') }} as kinds on stated.format = kinds.format and stated.key = kinds.setting
     where stated.value is not null

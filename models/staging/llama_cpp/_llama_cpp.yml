@@ -25,14 +25,15 @@ unit_tests:
     expect:
       format: sql
       rows: >-
-        select 1 as entry_id, 20 as prompt_tokens, 1 as prompt_chunk, *
+        select 1 as entry_id, 1 as prompt_chunk, *
         from (values
-          ('prefill', 'work', '20-token prompt', null, null, null, null, null),
-          ('decode', 'work', '20-token prompt, 11 new tokens', 30, 0.5, 60, 1, 20),
-          ('sample', 'overlap', '11 new tokens', 11, 0.001, 11000, 1, null),
-          ('load_model', 'setup', null, null, 2, null, 1, null)
+          ('prefill', 'work', '20-token prompt', null, null, null, null, null, 20, 0),
+          ('decode', 'work', '20-token prompt, 11 new tokens', 30, 0.5, 60, 1, 20, 20, 11),
+          ('sample', 'overlap', '11 new tokens', 11, 0.001, 11000, 1, null, null, 11),
+          ('load_model', 'setup', null, null, 2, null, 1, null, null, null)
         ) as phases (
-          phase, phase_role, workload, tokens, latency_mean_s, tokens_per_s, repeats, prompt_tokens_in_decode
+          phase, phase_role, workload, tokens, latency_mean_s, tokens_per_s, repeats, prompt_tokens_in_decode,
+          prompt_tokens, new_tokens
         )
 
   - name: a_spread_comes_from_the_repeats_and_one_repeat_has_none
@@ -58,9 +59,12 @@ unit_tests:
       rows: >-
         select 2 as latency_mean_s, 1610612736 as model_size_bytes, 512 as prompt_chunk, *
         from (values
-          (1, 'prefill', '6-token prompt', 6, 3.5, 3, 2, 1, [6.0, 3.0, 2.0]),
-          (2, 'total', '6-token prompt, 2 new tokens, at depth 64', 8, 4, 1, null, null, [4.0])
-        ) as tests (entry_id, phase, workload, tokens, tokens_per_s, repeats, rate_stdev, latency_stdev_s, rates)
+          (1, 'prefill', '6-token prompt', 6, 3.5, 3, 2, 1, [6.0, 3.0, 2.0], 6, 0, 0),
+          (2, 'total', '6-token prompt, 2 new tokens, at depth 64', 8, 4, 1, null, null, [4.0], 6, 2, 64)
+        ) as tests (
+          entry_id, phase, workload, tokens, tokens_per_s, repeats, rate_stdev, latency_stdev_s, rates,
+          prompt_tokens, new_tokens, depth
+        )
 
   - name: a_shared_prompt_is_read_once_and_an_empty_phase_has_no_row
     model: stg_llama_cpp__batched_throughput
@@ -73,7 +77,8 @@ unit_tests:
     expect:
       format: sql
       rows: >-
-        select 1 as entry_id, 4 as concurrency, 100 as tokens, 200 as tokens_per_s, 0.5 as latency_mean_s, 1 as repeats, *
+        select 1 as entry_id, 4 as concurrency, 100 as tokens, 200 as tokens_per_s, 0.5 as latency_mean_s, 1 as repeats,
+        100 as prompt_tokens, 0 as new_tokens, 0 as depth, *
         from (values
           ('prefill', 'work', '100-token shared prompt'), ('total', 'overlap', '100-token shared prompt, 0 new tokens')
         ) as phases (phase, phase_role, workload)

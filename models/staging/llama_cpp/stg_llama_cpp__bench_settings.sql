@@ -60,7 +60,7 @@ renamed as (
             when (stated ->> 'use_direct_io') = '1' then json_object('load_mode', 'dio')
             when (stated ->> 'use_mmap') = '0' then json_object('load_mode', 'none')
         end as loading
-    from (select distinct stated from completed)
+    from (select distinct stated from completed) as wordings
 )
 
 select

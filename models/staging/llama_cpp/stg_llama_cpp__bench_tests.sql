@@ -4,9 +4,10 @@ with tests as (
     select
         tests.*,
         entries.record_id,
-        -- The smaller of the two is what the hardware is given at once.
-        least(try_cast(runs.settings ->> 'n_batch' as bigint), try_cast(runs.settings ->> 'n_ubatch' as bigint))
-            as prompt_chunk
+        try_cast(runs.settings ->> 'n_batch' as bigint) as n_batch,
+        try_cast(runs.settings ->> 'n_ubatch' as bigint) as n_ubatch,
+        -- The smaller is what the hardware is given at once. Markdown omits defaults, and old builds have no n_ubatch.
+        least(coalesce(n_batch, 2048), coalesce(n_ubatch, n_batch, 512)) as prompt_chunk
     from {{ source('lake', 'llama_bench_tests') }} as tests
     inner join {{ source('lake', 'entries') }} as entries on tests.entry_id = entries.entry_id
     inner join {{ source('lake', 'runs') }} as runs on tests.entry_id = runs.entry_id
