@@ -49,7 +49,7 @@
             select
                 pair_settings.group_id,
                 pair_settings.key,
-                any_value(kinds.default_value) as default_value,
+                split_part(any_value(kinds.default_value), '|', 1) as default_value,
                 -- These only repeat the model or the hardware, unless they differ within one.
                 if(any_value(kinds.stands_for) in ('model', 'hardware'), list(pair_id) filter (where varies), null) as only_in
             from pair_settings
