@@ -62,6 +62,7 @@ select
             ended_at desc nulls last,  -- a log that was copied while it still grew
             is_held desc,
             is_quoted asc,
+            is_copy asc,
             names_stated desc,
             is_in_document asc,
             settings_stated desc,

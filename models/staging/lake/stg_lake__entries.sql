@@ -3,7 +3,7 @@
 select
     entries.* exclude (file_bytes, start_crc, file_hash, test, block, key_id, read_id),
     runs.ended_at,
-    entries.is_copy or regexp_matches(entries.file, '(?i)/readme[^/]*$') as is_quoted,
+    regexp_matches(entries.file, '(?i)/readme[^/]*$') as is_quoted,
     (runs.model is not null)::int + (runs.hardware is not null)::int + (runs.tool_version is not null)::int
         as names_stated,
     runs.heading is not null as is_in_document,
