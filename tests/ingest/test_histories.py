@@ -148,7 +148,7 @@ class History:
         rules = [mapping(own, f"*.{name}") for name, own in DATE_FORMATS.items()]
         rules += [mapping(DATE_FORMATS[self.date_format])] if self.date_format else []
         files = {"benchhouse.yml": config + "tables:\n" + "".join(f"  - {rule[9:-2]}\n" for rule in rules)}
-        outliving = [replace(own, name=f"kept{number}") for number, own in enumerate(self.outliving)]
+        outliving = [replace(own, name=f"kept{number}/{own.name}") for number, own in enumerate(self.outliving)]
         for result in self.present + outliving:
             files |= result.files(self.forgotten)
         return files

@@ -71,5 +71,5 @@ select
             entry_id asc
     ) = 1 as is_chosen,
     -- A place that no longer has the record says nothing about it, unless it stands for it.
-    not (is_held or is_chosen) as is_left_behind
+    not is_held and not is_chosen as is_left_behind
 from counted

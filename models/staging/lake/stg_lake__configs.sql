@@ -1,8 +1,17 @@
--- One row per benchhouse.yml. One that was deleted with the results below it still describes those, and no others.
+-- One row per benchhouse.yml with rules. One that was deleted with the results below it describes only those.
+{{ config(meta={'looks_up': ['lake.entries', 'lake.files']}) }}
+with rules as (
+    select entry_id from {{ source('lake', 'label_rules') }}
+    union
+    select entry_id from {{ source('lake', 'aliases') }}
+    union
+    select entry_id from {{ source('lake', 'exclusions') }}
+)
+
 select
     entries.entry_id,
     {{ parent_folder('entries.file') }} as folder,
     files.is_present
-from {{ source('lake', 'entries') }} as entries
+from rules
+inner join {{ source('lake', 'entries') }} as entries on rules.entry_id = entries.entry_id
 inner join {{ source('lake', 'files') }} as files on entries.file = files.location
-where entries.format = 'benchhouse_config'
