@@ -56,14 +56,14 @@ def setup_names(rows: Sequence[Row], among: Sequence[Row], *, in_full: bool = Fa
     cells = [names(row) for row in rows]
     if all(cell["devices"] in (None, 1) for cell in cells):
         cells = [cell | {"devices": None} for cell in cells]
-    settings = [_settings(row) for row in rows]
+    settings = [settings_by_key(row) for row in rows]
     shares = shares and len(rows) > 1
     common = {
         key: text for key, text in settings[0].items() if shares and all(text == own.get(key) for own in settings)
     }
     shown = {tuple(names(row).values()) for row in rows}
-    rivals = [(name, _settings(row)) for row in among if (name := tuple(names(row).values())) in shown]
-    needed = _telling_keys([(tuple(names(row).values()), own) for row, own in zip(rows, settings, strict=True)], rivals)
+    rivals = [(name, settings_by_key(row)) for row in among if (name := tuple(names(row).values())) in shown]
+    needed = telling_keys([(tuple(names(row).values()), own) for row, own in zip(rows, settings, strict=True)], rivals)
     settings = [{key: text for key, text in own.items() if key not in common} for own in settings]
     for cell, text in zip(cells, _fitted(settings, needed, None if in_full else _SETUP_WIDTH), strict=True):
         cell["setup"] = text
@@ -76,15 +76,15 @@ def _device(row: Row) -> Hashable:
     return row["device_id"], row["devices"] or 1
 
 
-def _settings(row: Row) -> dict[str, str]:
+def settings_by_key(row: Row) -> dict[str, str]:
     """By key. The variant's last part has none, and its folders have "/". The count of devices has a column."""
-    parts = [part for part in settings_of(row["differs_by"]) if part != f"devices={row['devices']}"]
+    parts = [part for part in settings_of(row["differs_by"]) if part != f"devices={row.get('devices')}"]
     folders, slash, last = parts.pop(0).rpartition("/") if parts and "=" not in parts[0] else ("", "", "")
     variant = {key: text for key, text in (("/", folders + slash), ("", last)) if text}
     return variant | {part.partition("=")[0]: part for part in parts}
 
 
-def _telling_keys(
+def telling_keys(
     rows: Sequence[tuple[Hashable, dict[str, str]]], rivals: Sequence[tuple[Hashable, dict[str, str]]]
 ) -> list[str]:
     """The variant, and few keys that tell each row from its rivals as well as all keys do."""
@@ -99,12 +99,15 @@ def _telling_keys(
     return chosen
 
 
+def in_words(settings: dict[str, str], keys: Sequence[str]) -> str:
+    return "".join(text if key == "/" else f"{text}, " for key, text in settings.items() if key in keys).rstrip(", ")
+
+
 def _fitted(settings: Sequence[dict[str, str]], needed: Sequence[str], width: int | None) -> list[str | None]:
     """The needed keys, and as many more as fit."""
 
     def texts(keys: Sequence[str]) -> list[str]:
-        kept = ([text if key == "/" else f"{text}, " for key, text in own.items() if key in keys] for own in settings)
-        return ["".join(parts).removesuffix(", ") for parts in kept]
+        return [in_words(own, keys) for own in settings]
 
     kept = list(needed)
     for key in dict.fromkeys(key for own in settings for key in own):

@@ -17,6 +17,7 @@ class Inputs(msgspec.Struct):
     lake: str = ""
     plan: str = ""
     user_files: str = ""
+    own_files: str = ""  # the plan covers them, but takes longer to tell
 
 
 class LastBuild(msgspec.Struct):
@@ -59,9 +60,14 @@ def database_stamp(warehouse: Warehouse) -> tuple[int, int] | None:
 
 
 def inputs_now(warehouse: Warehouse, user_files: dict[str, bytes]) -> Inputs:
-    return Inputs(
-        load_manifest(warehouse.lake).content_id(), plan_key(dbt_project.own_files()), dbt_project.digest(user_files)
-    )
+    own_files, lake = dbt_project.own_files(), load_manifest(warehouse.lake).content_id()
+    return Inputs(lake, plan_key(own_files), dbt_project.digest(user_files), dbt_project.digest(own_files))
+
+
+def is_as_built(warehouse: Warehouse) -> bool:
+    """Whether the database is as a build with these models left it."""
+    last, own_files = last_build(warehouse), dbt_project.digest(dbt_project.own_files())
+    return (last.inputs.own_files, last.database) == (own_files, database_stamp(warehouse))
 
 
 def is_behind(warehouse: Warehouse) -> bool:

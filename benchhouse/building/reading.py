@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 import duckdb
 
 from benchhouse import dbt_project
+from benchhouse.building.last_build import is_as_built
 from benchhouse.output.files import scratch_folder
 from benchhouse.output.terminal import showing_progress, warn
 from benchhouse.runner.plan import load_plan
@@ -23,7 +24,7 @@ def reading_tables(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
     has_lake = (warehouse.lake / "manifest.json").exists()
     with ExitStack() as stack:
         db = stack.enter_context(open_database(warehouse))
-        if has_lake and _lacks_columns(db):
+        if has_lake and not is_as_built(warehouse) and _lacks_columns(db):
             db.close()
             db = stack.enter_context(open_database(_made_again(warehouse, stack)))
         try:

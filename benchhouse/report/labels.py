@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from benchhouse.output.wording import settings_of
+from benchhouse.answers.setup_names import in_words, settings_by_key, telling_keys
 from benchhouse.report.layout import Row
 from benchhouse.report.text import distinct, shortened
 
@@ -12,7 +12,7 @@ NO_DEVICE = "not named"
 _WIDTH = 76  # characters
 
 
-def setup_labels(rows: Sequence[Row], among: Sequence[Row] = ()) -> list[str]:
+def setup_labels(rows: Sequence[Row], among: Sequence[Row] = (), *, with_model: bool = True) -> list[str]:
     """A distinct name for each row: its model, and what else tells it from the others, or from all of `among`."""
     everyone = among or rows
     models = _short_models({row["model"] for row in everyone if row["model"]})
@@ -22,16 +22,17 @@ def setup_labels(rows: Sequence[Row], among: Sequence[Row] = ()) -> list[str]:
         return models.get(row["model"]) or row["place"] or "unnamed", row["hardware"] or ""
 
     namesakes = Counter(map(name, everyone))
-    holders = Counter((name(row), setting) for row in everyone for setting in settings_of(row["differs_by"]))
+    drawn = [(name(row), settings_by_key(row)) for row in rows]
+    rivals = [(name(row), settings_by_key(row)) for row in everyone]
+    holders = Counter((own, setting) for own, settings in rivals for setting in settings.values())
     twins = Counter((name(row), row["differs_by"]) for row in everyone)
-    labels = []
-    for row in rows:
-        model, hardware = own = name(row)
-        settings = ", ".join(
-            setting for setting in settings_of(row["differs_by"]) if holders[own, setting] < namesakes[own]
-        )
+    keys, labels = telling_keys(drawn, rivals), []
+    for row, (own, settings) in zip(rows, drawn, strict=True):
+        model, hardware = own
+        told = in_words({key: text for key, text in settings.items() if holders[own, text] < namesakes[own]}, keys)
         place = row["place"] if row["model"] and twins[own, row["differs_by"]] > 1 else ""
-        labels.append(_fitted([part for part in (model, several_devices and hardware, settings, place) if part]))
+        parts = [part for part in (several_devices and hardware, told, place) if part]
+        labels.append(_fitted(parts if parts and not with_model else [model, *parts]))
     return distinct(labels)
 
 

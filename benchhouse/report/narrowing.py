@@ -14,6 +14,11 @@ _OF_SETUPS = """
 """.split()
 _FACTS = ("fct_energy", "fct_stage_timing", "fct_bandwidth")  # unlike the marts, they hold the excluded runs
 _EXCLUDED = "select run_id from internal.int_runs where excluded_reason is not null"
+_SAME_DEVICE = "over (partition by own.comparison_group, runs.device_id, coalesce(runs.devices, 1))"
+_ONE_SPELLING = f"""if(
+    min(own.hardware) {_SAME_DEVICE} != max(own.hardware) {_SAME_DEVICE},
+    if(runs.devices > 1, runs.devices || 'x ', '') || runs.device_id, null
+)"""
 _WORK_OF_RUN = """(
     select string_agg(comparison_group, '; ')
     from (
@@ -46,11 +51,11 @@ def _passing(db: duckdb.DuckDBPyConnection, filters: Filters, table: str) -> str
 
 
 def _named(db: duckdb.DuckDBPyConnection, table: str, rows: str) -> str:
-    replaced = [
-        "coalesce(runs.model_in_path, own.model) as model",
-        "coalesce(own.hardware, runs.device_id) as hardware",
-    ]
-    if "rank_within_model" in db.sql(f"from {table}").columns:  # a model's best may not have passed
+    columns, hardware = db.sql(f"from {table}").columns, "coalesce(own.hardware, runs.device_id)"
+    if "comparison_group" in columns:
+        hardware = f"coalesce({_ONE_SPELLING}, {hardware})"
+    replaced = ["coalesce(runs.model_in_path, own.model) as model", f"{hardware} as hardware"]
+    if "rank_within_model" in columns:  # a model's best may not have passed
         same_model = "partition by own.comparison_group, runs.model_key order by own.rank_within_model"
         replaced.append(f"row_number() over ({same_model}) as rank_within_model")
     return f"""

@@ -7,7 +7,7 @@ import altair as alt
 from benchhouse.report.labels import NO_DEVICE, setup_labels
 from benchhouse.report.layout import Group, Row
 from benchhouse.report.style import COLOURS, MAX_SERIES, WIDTH, chart, names_axis, series
-from benchhouse.report.text import number
+from benchhouse.report.text import number, shortened
 
 MAX_BARS = 20
 MOST_MODELS_FIRST = "models desc, panel_size desc"
@@ -27,7 +27,10 @@ def chosen_rows(group: Group) -> tuple[list[Row], str]:
         )
     if any(row["flags"] for row in rows):
         notes.append("† The run has a finding.")
-    labels = setup_labels(rows, among=group.rows)
+    is_one_model = len(rows) > 1 and rows[0]["model"] and len({row["model"] for row in rows}) == 1
+    if is_one_model:
+        notes.append(f"All are {shortened(rows[0]['model'], 60)}.")
+    labels = setup_labels(rows, among=group.rows, with_model=not is_one_model)
     if len(rows) < group.size:
         labels = [f"#{row['rank']:,} {label}" for row, label in zip(rows, labels, strict=True)]
     return [row | {"label": label} for row, label in zip(rows, labels, strict=True)], " ".join(notes)
