@@ -22,6 +22,7 @@ def unranked_notes(db: duckdb.DuckDBPyConnection, what: str, filters: Filters) -
     """About the runs that pass the filters, as far as that can be told of a run with no result."""
     table = f"internal.int_{what}_candidates"
     passes = filters.condition(db, table, "comparison_group", skips_unknown_keys=True)
+    passes += " and is_timed" if what == "throughput" else ""
     counted = db.sql(f"""
         select reason, count(*)
         from (

@@ -79,5 +79,5 @@ def left_out_notes(db: duckdb.DuckDBPyConnection, filters: Filters, everything: 
     return [
         f"Left out: {count_of(count, 'sweep')} with no advice; --all shows them." if count else None,
         filtered_note(db, _TABLE, passes, "sweep", "sweep_id"),
-        unused_note(db, filters, "run_id in (select run_id from internal.int_throughput_candidates)"),
+        unused_note(db, filters, "run_id in (select run_id from internal.int_throughput_candidates where is_timed)"),
     ]

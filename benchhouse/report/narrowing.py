@@ -22,7 +22,7 @@ _ONE_SPELLING = f"""if(
 _WORK_OF_RUN = """(
     select string_agg(comparison_group, '; ')
     from (
-        select run_id, comparison_group from internal.int_throughput_candidates
+        select run_id, comparison_group from internal.int_throughput_candidates where is_timed
         union all select run_id, comparison_group from internal.int_energy_candidates
     ) as candidates
     where candidates.run_id = own.run_id

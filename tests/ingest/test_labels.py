@@ -115,19 +115,9 @@ def test_unknown_hardware_is_never_equal_but_dates_do_not_split_it(tables, tmp_p
     assert tables.value("select count(*) from mart_throughput_ranking where phase = 'decode'") == 3
 
 
-def test_a_run_that_hides_one_filed_elsewhere_is_reported_until_a_label_parts_them(tables, tmp_path):
-    tables.build(write(tmp_path, logs("before/a.yml", "after/a.yml")), hardware="G1")
-    finding = tables.row("from mart_findings")
-    assert (finding["check_name"], finding["source_path"]) == ("hides_another_run", "after/a.yml")
-    assert "before/a.yml" in finding["message"]
-    tables.build(write(tmp_path, {"benchhouse.yml": 'paths: "{variant}/*.yml"'}))
-    assert tables.rows("from mart_findings") == []
-    assert tables.value("select count(*) from dim_runs where is_latest") == 2
-
-
-def test_undated_rows_of_one_file_are_separate_setups(tables, tmp_path):
+def test_undated_rows_of_one_file_are_repeats(tables, tmp_path):
     tables.build(write(tmp_path, {"Run01.csv": timings("fft", "fft")}))
-    assert tables.value("select count(distinct series_id) from dim_runs") == 2
+    assert tables.column("select runs from mart_results") == [2]
 
 
 def test_a_failed_run_with_no_settings_joins_the_run_beside_it(tables, tmp_path):

@@ -7,7 +7,7 @@ select
     {{ figure_columns(safe_stdev('figures.FIGURE') ~ ' as FIGURE_stdev') }}
     bool_and(figures.keeps_up) as keeps_up,
     max(figures.failed_requests) as failed_requests
-from {{ ref('int_phase_pools') }} as pools
+from {{ ref('int_throughput_candidates') }} as pools
 inner join {{ ref('int_run_figures') }} as figures on pools.run_id = figures.run_id and pools.phase = figures.phase
 where pools.runs > 1 and pools.lead_run_id is not null
 group by pools.lead_run_id, pools.phase

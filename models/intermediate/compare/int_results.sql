@@ -22,7 +22,7 @@ with pooled as (
         {%- endfor %}
         runs.devices,
         {{ ranking_flags('pools', 'runs', 'flags') }} as flags
-    from {{ ref('int_phase_pools') }} as pools
+    from {{ ref('int_throughput_candidates') }} as pools
     inner join {{ ref('int_runs') }} as runs on pools.run_id = runs.run_id
     inner join {{ ref('int_run_figures') }} as latest on pools.run_id = latest.run_id and pools.phase = latest.phase
     left join {{ ref('int_repeat_figures') }} as repeats on pools.run_id = repeats.run_id and pools.phase = repeats.phase

@@ -17,7 +17,7 @@ select
     stated.format,
     stated.setting,
     coalesce(rules.role, 'tuning') as role,
-    rules.role is not null as is_known,
+    rules.role is not null and not contains(rules.setting, '*') as is_known,
     rules.default_value,
     rules.stands_for
 from stated

@@ -37,6 +37,7 @@ members as (
             'variant_id': variant_id, 'model': model, 'model_in_path': model_in_path, 'hardware': hardware, 'task': task
         }) as names,
         any_value(map_entries(settings.setup_settings::map(varchar, varchar))) as stated,
+        list_sort(any_value(json_keys(settings.setup_settings)) || json_keys(settings.default_settings)) as keys,
         any_value(settings.unknown_settings::varchar[]) as unknown_keys,
         any_value(always_kept) as always_kept,
         min(undated_file) as undated_file,
@@ -50,17 +51,23 @@ members as (
     group by family_id, setup_id, is_failed, is_partial, settings.default_settings
 ),
 
--- Looking only where its rarest setting is stated spares trying every pair of a large family.
-offers as (
-    select
-        *,
-        count(*) over (partition by family_id, offer) as rarity
-    from (select *, unnest(list_append(stated, null)) as offer from members)
+-- Runs state few different sets of keys. Cutting each setup down to each set spares trying every pair of runs.
+key_sets as (
+    select distinct
+        family_id,
+        keys
+    from members
 ),
 
-seekers as (
-    select * from offers
-    qualify row_number() over (partition by family_id, setup_id, is_failed, is_partial, default_settings order by rarity) = 1
+offers as (
+    select
+        members.* exclude (keys, run_ids),
+        key_sets.keys,
+        [setting for setting in members.stated if setting.key in key_sets.keys] as common,
+        [setting.key for setting in members.stated if setting.key not in key_sets.keys] as lacking
+    from members
+    inner join key_sets on members.family_id = key_sets.family_id
+    where not members.is_partial
 ),
 
 agreeing as (
@@ -72,23 +79,20 @@ agreeing as (
         other.last_at as other_last_at,
         own.is_failed and own.stated = [] and own.default_settings = '{}' as is_bare_failure,
         own.is_failed and own.setup_id = other.setup_id as is_settled,
-        [setting.key for setting in other.stated if setting not in own.stated] as lacking,
         own.is_partial or (
             own.last_at < other.first_at
             and not list_has_any(own.versions, other.versions)
             and own.versions != [null]
-            and list_has_all(other.unknown_keys, lacking)
+            and list_has_all(other.unknown_keys, other.lacking)
         ) as may_join
-    from seekers as own
-    inner join offers as other on own.family_id = other.family_id and own.offer is not distinct from other.offer
-    where not other.is_partial
-        and (own.is_partial or own.setup_id != other.setup_id)
-        and list_has_all(other.stated, own.stated)
-        and not list_has_any(json_keys(own.default_settings), [setting.key for setting in other.stated])
+    from members as own
+    inner join offers as other
+        on own.family_id = other.family_id and hash(own.keys, own.stated) = hash(other.keys, other.common)
+    where (own.is_partial or own.setup_id != other.setup_id)
         and case
             when not own.is_failed
-                then own.names = other.names and (own.is_partial or lacking != [])
-                    and [key for key in lacking if regexp_full_match(key, own.always_kept)] = []
+                then own.names = other.names and (own.is_partial or other.lacking != [])
+                    and [key for key in other.lacking if regexp_full_match(key, own.always_kept)] = []
             -- Beside undated results, a failure is that of a further test.
             when own.undated_file = other.undated_file then own.setup_id = other.setup_id
             else {% for name in ['model', 'model_in_path', 'hardware', 'task'] %}
