@@ -10,7 +10,7 @@ with runs as (
         runs.position,
         runs.excluded_reason is not null as is_excluded,
         coalesce(joins.series_id, setups.setup_id) as series_id,
-        md5_number(concat(coalesce(joins.series_id, setups.setup_id), setups.version_id, is_excluded)) as pool,
+        md5(concat(coalesce(joins.series_id, setups.setup_id), setups.version_id, is_excluded)) as pool,
         runs.ordered_at as point
     from {{ ref('int_run_descriptions') }} as runs
     inner join {{ ref('int_run_setups') }} as setups on runs.run_id = setups.run_id

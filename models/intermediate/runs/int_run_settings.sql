@@ -14,7 +14,7 @@ with runs as (
 
 distinct_settings as (
     select distinct
-        md5_number(format || settings) as settings_id,
+        md5(format || settings) as settings_id,
         format,
         settings
     from runs
@@ -76,4 +76,4 @@ select
     coalesce(spelt.unknown_settings, '[]') as unknown_settings,
     spelt.* exclude (settings_id, setup_settings, default_settings, unknown_settings)
 from runs
-left join spelt on md5_number(runs.format || runs.settings) = spelt.settings_id
+left join spelt on md5(runs.format || runs.settings) = spelt.settings_id

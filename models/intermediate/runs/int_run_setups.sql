@@ -20,14 +20,14 @@ with runs as (
 keyed as (
     select
         *,
-        md5_number(to_json((found_commit, tool_version, scope_id))) as version_id,
+        md5(to_json((found_commit, tool_version, scope_id))) as version_id,
         -- In doubt, runs stay apart: those of unknown work, and undated files that differ only in their extension.
         case
             when is_work_unknown then run_id
             when ordered_at is not null then 'dated'
             when labelled_variant is null then extension
         end as kept_apart_by,
-        md5_number(to_json((
+        md5(to_json((
             format, model, model_in_path, hardware, task, config_name, labelled_devices, micro_batches,
             setup_settings, setup_labels, path_variant, kept_apart_by
         ))) as stated_id
@@ -45,7 +45,7 @@ select
     left(md5(concat(stated_id, if(min(version_id) over at_once != max(version_id) over at_once, version_id, null))), 16)
         as setup_id,
     -- A run that lacks some settings looks for its setup among these.
-    md5_number(to_json((format, stem, config_name, labelled_devices, micro_batches, setup_labels))) as family_id,
-    md5_number(to_json((path_variant, kept_apart_by))) as variant_id
+    md5(to_json((format, stem, config_name, labelled_devices, micro_batches, setup_labels))) as family_id,
+    md5(to_json((path_variant, kept_apart_by))) as variant_id
 from keyed
 window at_once as (partition by stated_id, ordered_at)

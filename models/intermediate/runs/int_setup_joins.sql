@@ -88,7 +88,8 @@ agreeing as (
     from members as own
     inner join offers as other
         on own.family_id = other.family_id and hash(own.keys, own.stated) = hash(other.keys, other.common)
-    where (own.is_partial or own.setup_id != other.setup_id)
+    where own.stated = other.common
+        and (own.is_partial or own.setup_id != other.setup_id)
         and case
             when not own.is_failed
                 then own.names = other.names and (own.is_partial or other.lacking != [])
