@@ -136,6 +136,14 @@ def test_a_cut_file_keeps_its_whole_tests_under_their_ids(tmp_path, name):
         assert "cut off" in cut.notes[0]
 
 
+def test_a_csv_file_that_a_script_made_from_the_json(tmp_path):
+    test = json.loads(record())
+    whole = ",".join(test) + "\n" + ",".join(f'"{value}"' for value in test.values()) + "\n"
+    assert Read(tmp_path, "whole.csv", whole).rows == Read(tmp_path, "clean.jsonl", record()).rows != []
+    summary = 'model,starting_depth,n_prompt,n_gen,avg_ts,samples_ts,build_commit\nm,8192,0,128,2,"[1, 3]",abc\n'
+    assert Read(tmp_path, "summary.csv", summary).format is None
+
+
 def test_a_csv_file_that_a_spreadsheet_saved(tmp_path):
     rows = list(csv.reader(real("bench.csv").splitlines()))
     european = str.maketrans(".,", ",.")

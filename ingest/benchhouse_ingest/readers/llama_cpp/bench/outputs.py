@@ -20,6 +20,7 @@ SQL_START = re.compile(
     r"^\s*(?:CREATE TABLE IF NOT EXISTS|INSERT INTO) \w+ ?\(\s*build_commit\b[^;]*avg_ts", re.I | re.M
 )
 CSV_COLUMNS = ("build_commit", "n_prompt", "n_gen", "avg_ts")
+MODEL_COLUMNS = ("model_filename", "model_type")
 MARKDOWN_COLUMNS = ("model", "test", "t/s")
 
 _INSERT = re.compile(r"INSERT INTO \w+ ?\(([^()]*)\)\s*VALUES\s*\(\s*'(.*)'\s*\)\s*;", re.I | re.S)
@@ -34,6 +35,8 @@ def from_csv(file: RawFile) -> Tests:
     for row in table.rows:
         fields: dict[str, Any] = {re.sub(r"[\s-]+", "_", name.lower()): row.text(name) for name in table.columns}
         fields |= {name: row.number(name) for name in fields if _CSV_NUMBER.fullmatch(name)}
+        for name in fields.keys() & {"samples_ts", "samples_ns"}:  # a script made the CSV from the JSON
+            fields[name] = re.findall(r"[^\s,;\[\]]+", fields[name] or "") or None
         yield Written(row.line, fields)
 
 
