@@ -22,6 +22,7 @@ measured as (
         runs.model_key,
         runs.hardware_key,
         runs.machine_place,
+        (runs.model, runs.model_in_path, runs.hardware) as names,
         runs.setup_settings as settings,
         (runs.config_name, runs.labelled_devices, runs.micro_batches, runs.setup_labels, runs.path_variant) as labels,
         coalesce(speeds.model_size_bytes, sizes.model_size_bytes) as model_size_bytes,
@@ -54,8 +55,7 @@ points as (
             '{"{{ parallel_settings | join('": null, "') }}": null}',
             '{"{{ chunk_settings | join('": null, "') }}": null}'
         )) as fixed_settings,
-        left(sha256(to_json((format, model_key, hardware_key, task, phase, batch_kind, labels, fixed_settings))), 16)
-            as sweep_id
+        left(sha256(to_json((format, names, task, phase, batch_kind, labels, fixed_settings))), 16) as sweep_id
     from measured
     where batch_size > 0
     qualify row_number() over (partition by sweep_id, batch_size order by tokens_per_s desc, run_id asc) = 1
@@ -114,7 +114,8 @@ sweeps as (
     select
         sweep_id,
         min(run_id) as run_id,
-        any_value(to_json((format, model_key, hardware_key, phase, batch_kind))::varchar) as comparison_group
+        any_value(to_json((format, model_key, coalesce(device_family, hardware), phase, batch_kind))::varchar)
+            as comparison_group
     from advised
     group by sweep_id
 ),
@@ -150,4 +151,4 @@ select
 from advised
 inner join sweeps on advised.sweep_id = sweeps.sweep_id
 left join differences on sweeps.run_id = differences.run_id and sweeps.comparison_group = differences.comparison_group
-order by advised.model_key, advised.hardware_key, advised.phase, advised.sweep_id, advised.batch_size
+order by advised.model, advised.hardware, advised.phase, advised.sweep_id, advised.batch_size
