@@ -68,30 +68,48 @@
     words as (
         select
             *,
-            bool_or(is_telling) over (partition by group_id, word) as is_shown
+            {{ bare_word('part') }} as word,
+            count(*) filter (where contains(part, '/')) over (partition by run_id, group_id order by position) as level,
+            row_number() over (partition by run_id, group_id, word order by position) as occurrence
         from (
-            select
-                run_id,
-                group_id,
-                position,
-                part,
-                {{ bare_word('part') }} as word,
-                count(distinct run_id) over (partition by pair_id, word) < pair_size as is_telling
-            from (
-                select *, unnest(parts) as part, generate_subscripts(parts, 1) as position
-                from (select run_id, group_id, pair_id, pair_size, {{ variant_parts('path_variant') }} as parts from members)
-            )
+            select *, unnest(parts) as part, generate_subscripts(parts, 1) as position
+            from (select run_id, group_id, pair_id, pair_size, {{ variant_parts('path_variant') }} as parts from members)
         )
+    ),
+
+    -- A word that tells some rows of the group apart is shown on all that have it.
+    telling_words as (
+        select
+            *,
+            bool_or(is_telling) over (partition by group_id, word, occurrence) as is_shown
+        from (select *, count(*) over (partition by pair_id, word, occurrence) < pair_size as is_telling from words)
+    ),
+
+    -- Of each folder or file name, all from its first such word to its last. A word counts in the last name that has it.
+    levels as (
+        select
+            run_id,
+            group_id,
+            level,
+            list_slice(
+                list(part order by position),
+                min(position) filter (where is_kept) - min(position) + 1,
+                max(position) filter (where is_kept) - min(position) + 1
+            ) as parts
+        from (
+            select *, is_shown and level = max(level) filter (where is_shown) over (partition by run_id, group_id, word) as is_kept
+            from telling_words
+        )
+        group by run_id, group_id, level
+        having bool_or(is_kept)
     ),
 
     variant_words as (
         select
             run_id,
             group_id,
-            {{ bare_word("array_to_string([own.part for own in list_sort(list({'position': position, 'part': part}))], '')") }}
-                as words
-        from words
-        where is_shown
+            string_agg({{ bare_word("array_to_string(parts, '')") }}, '/' order by level) as words
+        from levels
         group by run_id, group_id
     ),
 

@@ -100,7 +100,8 @@ def telling_keys(
 
 
 def in_words(settings: dict[str, str], keys: Sequence[str]) -> str:
-    return "".join(text if key == "/" else f"{text}, " for key, text in settings.items() if key in keys).rstrip(", ")
+    kept = {key: text for key, text in settings.items() if key in keys}
+    return "".join(text if key == "/" and "" in kept else f"{text}, " for key, text in kept.items()).rstrip(", ")
 
 
 def _fitted(settings: Sequence[dict[str, str]], needed: Sequence[str], width: int | None) -> list[str | None]:

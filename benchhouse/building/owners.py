@@ -9,6 +9,7 @@ _USER_TABLES = "internal.user_model_tables"
 # Working tables that earlier releases made. Public ones are never given up.
 _FORMER_TABLES = """
     int_aceso_errors int_aceso_pairs int_aceso_summary_errors int_alpa_joined_layers int_alpa_layer_modules int_machines
+    stg_vllm__serving_phases
 """.split()
 _RELATIONS = """(
     select

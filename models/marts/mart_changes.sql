@@ -47,7 +47,8 @@ setups as (
         measures.phase,
         measures.workload,
         to_json((
-            runs.format, runs.model, runs.model_in_path, runs.hardware, runs.task, measures.phase, measures.workload
+            runs.format, runs.model_key, coalesce(runs.device_family, runs.hardware), runs.task, measures.phase,
+            measures.workload
         ))::varchar as comparison_group,
         arg_max(runs.run_id, runs.series_position) as run_id
     from {{ ref('int_pooled_measures') }} as measures

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from benchhouse.answers.setup_names import in_words
 from benchhouse.output.wording import figure_in_words, group_in_words
 from support import write
 from support.benchmark_files import around, bench_json, bench_test, serve_result
@@ -118,3 +119,8 @@ def test_words():
 @pytest.mark.parametrize("words", ["rank throughput", "rank energy", "frontier", "scaling", "changes"])
 def test_the_samples_fit_on_two_screens(samples, command, words):
     assert 0 < len(command(*words.split(), "-w", samples.folder).out.splitlines()) <= 100
+
+
+def test_a_variants_folder_joins_only_the_rest_of_the_variant():
+    settings = {"/": "results/", "": "rocm", "fa": "fa=1"}
+    assert [in_words(settings, keys) for keys in (settings, ["/", "fa"])] == ["results/rocm, fa=1", "results/, fa=1"]

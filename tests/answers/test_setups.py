@@ -72,6 +72,17 @@ FILES = {
     "eight/a.json": served("counted", 500),
     "one/benchhouse.yml": "labels: {devices: 1}",
     "one/a.json": served("counted", 100),
+    **{
+        f"switches/fa-{fa}_mmap-{mmap}.json": served("switched", 100 + 2 * len(fa) + len(mmap))
+        for fa, mmap in [("on", "on"), ("on", "off"), ("off", "off")]
+    },
+    "twice/cuda/split-00001-of-00002_cuda.json": bench_json(bench("split", 90, 1, "aaaa111")),
+    "twice/metal/split_metal.json": bench_json(bench("split", 80, 1, "aaaa111")),
+    "drivers.json": bench_json(
+        bench("driven", 100, 1, "aaaa111", gpu="Radeon RX 7900 XTX", driver="amdvlk"),
+        bench("driven", 50, 2, "bbbb222", gpu="Radeon RX 7900 XTX", driver="amdvlk"),
+        bench("driven", 70, 1, "aaaa111", gpu="AMD Radeon RX 7900 XTX (RADV NAVI31)", driver="radv"),
+    ),
     "latency/seeds/seed1.json": timed(1),
     "latency/seeds/seed2.json": timed(3),
     "latency/undated/night1.json": timed(4),
@@ -105,6 +116,15 @@ def test_variants_are_both_ranked_and_say_how_they_differ(setups):
     assert [told.split(",")[0] for _, _, told in ranked(setups, "boxed")] == ["vulkan", "rocm-7.2"]
     assert [len(ranked(setups, model)) for model in ("gpu-named", "tuned")] == [2, 2]
     assert [changes(setups, model) for model in ("parallel", "boxed", "gpu-named", "tuned")] == [[]] * 4
+
+
+def test_the_words_that_tell_rows_apart_are_whole_and_said_once(setups):
+    words = {model: [told.split(",")[0] for _, _, told in ranked(setups, model)] for model in ("switched", "split")}
+    assert words == {"switched": ["off_mmap-off", "on_mmap-off", "on_mmap-on"], "split": ["cuda", "metal"]}
+
+
+def test_a_change_is_told_from_setups_that_spell_its_device_another_way(setups):
+    assert setups.column("select differs_by from mart_changes where model = 'driven'") == ["driver=amdvlk"]
 
 
 @pytest.mark.parametrize(

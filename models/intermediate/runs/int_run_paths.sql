@@ -20,13 +20,11 @@ with uncaptured as (
 unnamed as (
     select
         *,
-        {{ without_counters(
-            without_names(
-                'left(path, length(path) - length(extension))',
-                '[model_in_path, model_in_path, model, model_name, model_name]'
-            ),
-            ['run', 'rep', 'repeat', 'seed', 'trial'],
-        ) }} as own_words
+        regexp_replace({{ without_names(
+            'left(path, length(path) - length(extension))',
+            '[model_in_path, model_in_path, model, model_name, model_name]'
+        ) }}, '-\d{5}-of-\d{5}', '') as of_any_model,  -- a model that is split over files has that in its name
+        {{ without_counters('of_any_model', ['run', 'rep', 'repeat', 'seed', 'trial']) }} as own_words
     from uncaptured
 ),
 
