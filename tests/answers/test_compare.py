@@ -112,6 +112,33 @@ def test_different_work_is_not_compared(compare, tmp_path):
     assert "at depth 4096" in done.out.partition("Only in b.json")[2]
 
 
+def test_a_variant_that_only_one_side_has_is_not_set_against_another(compare, tmp_path):
+    rates = {"base/rocm": 100, "base/vulkan": 150, "new/rocm": 100, "new/cpu": 10}
+    write(tmp_path, {f"{name}.json": bench_json(bench_test(around(rate))) for name, rate in rates.items()})
+    done = compare("base", "new", "--fail-on-regression", "-f", "json")
+    assert verdicts(done) == [("unchanged", 0)]
+    assert [(row["only_in"], row["setup"]) for row in done.rows[1:]] == [("base", "vulkan.json"), ("new", "cpu.json")]
+
+
+def test_tables_of_one_document_pair_by_their_headings(compare, tmp_path):
+    def document(**rates):
+        head = "| model | size | params | backend | ngl | test | t/s |\n|-|-|-|-|-|-|-|\n"
+        row = "| llama 7B Q4_0 | 3.56 GiB | 6.74 B | ROCm | 99 | tg128 | {}.00 ± 0.10 |\n\n"
+        return "".join(f"# {heading}\n{head}{row.format(rate)}" for heading, rate in rates.items())
+
+    write(tmp_path, {"old.md": document(cold=50, warm=60), "new.md": document(warm=60, cold=40)})
+    rows = compare("old.md", "new.md", "-f", "json").rows
+    assert [(row["setup"], round(row["change_pct"])) for row in rows] == [("cold", -20), ("warm", 0)]
+
+
+def test_some_words_of_a_variant_name_a_side(compare, tmp_path):
+    rates = {"rocm-7/plain": 100, "rocm-7/fa": 110, "rocm-7-wmma/plain": 120, "rocm-7-wmma/fa": 165, "rocm-7.2/fa": 1}
+    files = {f"{name}.json": bench_json(bench_test(around(rate))) for name, rate in rates.items()}
+    folder = Tables(tmp_path / "warehouse").build(write(tmp_path / "runs", files)).folder
+    done = compare("variant=rocm-7", "variant=ROCm-7-wmma", "--warehouse", folder, "-f", "json")
+    assert sorted(round(row["change_pct"]) for row in done.rows) == [20, 50]
+
+
 def test_a_long_comparison_ends_with_a_summary(compare, tmp_path):
     for name, rates in ("a.json", [100] * 21), ("b.json", [150] * 18 + [100, 90, 80]):
         write(tmp_path, {name: bench_json(*(bench_test([rate], f"m{n}") for n, rate in enumerate(rates)))})

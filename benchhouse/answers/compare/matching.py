@@ -73,12 +73,9 @@ def _keys(bases: list[Measure], news: list[Measure], compared: str | None, machi
     on_one_machine = [*work, *map(_setting, settings)]
     least = on_one_machine if shared(lambda measure: measure.hardware) else on_any_machine
     variant = _variant(bases, news)
-    on_both_sides = shared(variant)
-
-    def unless_renamed(measure: Measure) -> Hashable:
-        return variant(measure) if variant(measure) in on_both_sides or not measure.model else None
-
-    return [_all_of([*on_one_machine, variant]), _all_of([*least, variant]), _all_of([*least, unless_renamed])]
+    # The variant counts as one more setting, but must agree wherever it is all that could name the model.
+    path: _Key = variant if shared(variant) else lambda measure: None if measure.model else variant(measure)
+    return [_all_of([*on_one_machine, path]), _all_of([*least, path])]
 
 
 def _all_of(values: list[_Key]) -> _Key:

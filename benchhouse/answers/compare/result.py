@@ -1,6 +1,6 @@
 """A comparison as rows: one for each pair, for each measurement on one side only, and for each failed run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -73,14 +73,15 @@ class _Setups:
         self._first: dict[object, dict[str, str]] = {}
         self._varying: dict[object, set[str]] = defaultdict(set)
         self._variants: dict[object, set[tuple[str, ...]]] = defaultdict(set)
-        paths: dict[object, set[str]] = defaultdict(set)
+        in_file: dict[tuple[object, str], set[tuple[str, ...]]] = defaultdict(set)
         for measure in measures:
             work = self._work(measure)
             first = self._first.setdefault(work, measure.settings)
             self._varying[work] |= {name for name, _ in first.items() ^ measure.settings.items()}
             self._variants[work].add(tuple(measure.variant))
-            paths[work].add(measure.source_path)
-        self._in_several_files = {work for work, found in paths.items() if len(found) > 1}
+            in_file[work, measure.source_path].add(tuple(measure.variant))
+        self._in_file = in_file
+        self._files = Counter(work for work, _ in in_file)
 
     @staticmethod
     def _work(measure: Measure) -> object:
@@ -89,8 +90,12 @@ class _Setups:
     def of(self, measure: Measure) -> list[str]:
         work = self._work(measure)
         words = [f"{name}={value}" for name in sorted(self._varying[work]) if (value := measure.written(name))]
-        needs_path = len(self._variants[work]) > 1 or (work in self._in_several_files and not words)
-        return [*words, *([measure.source_path] if needs_path else [])]
+        if self._files[work] > 1 and (len(self._variants[work]) > 1 or not words):
+            words.append(measure.source_path)
+        # Variants of one file differ by their headings.
+        beside = self._in_file[work, measure.source_path]
+        heading = " ".join(word for word in measure.variant if not all(word in variant for variant in beside))
+        return [*words, heading] if heading else words
 
 
 def _in_words(*parts: list[str]) -> str | None:

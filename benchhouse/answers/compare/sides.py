@@ -26,13 +26,14 @@ from benchhouse_ingest.parsing.arguments import given_path
 from benchhouse_ingest.parsing.labels import LABEL_COLUMNS
 
 _OTHER_COLUMNS = ("tool", "variant", "base_model", "quantization", "device_id", "device_family")
+_Chosen = tuple[str, str, dict[str, Any]]  # what names a side, SQL that picks its runs, and that SQL's parameters
 
 
 def load_sides(names: Sequence[str], warehouse: Warehouse, labels: Mapping[str, str], filters: Filters) -> list[Side]:
     paths = [name for name in dict.fromkeys(names) if _is_path(name)]
     if labels and not paths:
         raise UsageError("--label describes files, but neither side is a file or a folder")
-    sides = {name: _from_warehouse(name, warehouse, filters) for name in names if name not in paths}
+    sides = {name: _from_warehouse(name, names, warehouse, filters) for name in names if name not in paths}
     sides |= dict(zip(paths, _from_files(paths, labels, filters) if paths else [], strict=True))
     return [sides[name] for name in names]
 
@@ -70,7 +71,7 @@ def _measured(name: str, scratch: Warehouse, plan: Plan, progress: Progress, fil
         return measured_side(db, filters, name, None, "true", {})
 
 
-def _from_warehouse(name: str, warehouse: Warehouse, filters: Filters) -> Side:
+def _from_warehouse(name: str, both_names: Sequence[str], warehouse: Warehouse, filters: Filters) -> Side:
     key, is_label, value = (part.strip() for part in name.partition("="))
     if not warehouse.lake.is_dir() and not warehouse.database.exists():
         raise BenchhouseError(
@@ -78,11 +79,8 @@ def _from_warehouse(name: str, warehouse: Warehouse, filters: Filters) -> Side:
             f"{'label' if is_label else 'scope or commit'} in. Name one with --warehouse"
         )
     with reading_tables(warehouse) as db:
-        side = (
-            _labelled(db, filters, name, key.lower(), value)
-            if is_label
-            else measured_side(db, filters, name, *_named(db, name))
-        )
+        chosen = _labelled(db, key.lower(), value, both_names) if is_label else _named(db, name)
+        side = measured_side(db, filters, name, *chosen)
     # A power log could be of anything. Two are compared only where the user chose their files.
     return side._replace(measures=[measure for measure in side.measures if not _is_bare_energy(measure)])
 
@@ -91,7 +89,7 @@ def _is_bare_energy(measure: Measure) -> bool:
     return measure.metric.endswith("_energy_wh") and measure.model is None and measure.workload is None
 
 
-def _labelled(db: duckdb.DuckDBPyConnection, filters: Filters, name: str, key: str, value: str) -> Side:
+def _labelled(db: duckdb.DuckDBPyConnection, key: str, value: str, both_names: Sequence[str]) -> _Chosen:
     column, parameters = f"runs.{LABEL_COLUMNS.get(key)}::varchar", {}
     if key in _OTHER_COLUMNS:
         column = f"coalesce(runs.labels ->> '{key}', runs.{key}, runs.settings ->> '{key}')"
@@ -101,10 +99,22 @@ def _labelled(db: duckdb.DuckDBPyConnection, filters: Filters, name: str, key: s
     query = f"select distinct {column} as value from internal.int_runs as runs where value is not null order by value"
     known = [found for (found,) in db.execute(query, parameters).fetchall()]
     matches = [value] if value in known else [found for found in known if found.casefold() == value.casefold()]
-    if len(matches) != 1:
+    if key == "variant":
+        matches = _variants_with(value, known, [name.partition("=")[2].strip() for name in both_names])
+    if not matches or (matches[1:] and key != "variant"):
         some = f"Its values are {', '.join(known[:12])}{', ...' if known[12:] else ''}"
-        raise BenchhouseError(f"no run has {name}. {some if known else f'No run has a label or setting {key}'}")
-    return measured_side(db, filters, name, key, f"{column} = $value", parameters | {"value": matches[0]})
+        raise BenchhouseError(f"no run has {key}={value}. {some if known else f'No run has a label or setting {key}'}")
+    return key, f"list_contains($values, {column})", parameters | {"values": matches}
+
+
+def _variants_with(words: str, variants: Sequence[str], both_sides: Sequence[str]) -> list[str]:
+    """Where one side's words hold the other's, as rocm-7.2-wmma holds rocm-7.2, a variant goes to the longer."""
+
+    def holds(text: str, part: str) -> bool:
+        return re.search(rf"(?<![^\W_]){re.escape(part)}(?![^\W_]|\.\d)", text, re.IGNORECASE) is not None
+
+    longer = [other for other in both_sides if len(other) > len(words) and holds(other, words)]
+    return [one for one in variants if holds(one, words) and not any(holds(one, other) for other in longer)]
 
 
 # What a bare word can name, in the order tried. Tools shorten their commits, so either may be the longer one.
@@ -118,7 +128,7 @@ _BARE_NAMES = {
 }
 
 
-def _named(db: duckdb.DuckDBPyConnection, name: str) -> tuple[str, str, dict[str, Any]]:
+def _named(db: duckdb.DuckDBPyConnection, name: str) -> _Chosen:
     is_hash = re.fullmatch(r"[0-9a-f][0-9a-f-]{3,}", name.lower()) is not None
     near = "starts_with(lower(value), lower($name)) or (length(value) >= 7 and starts_with(lower($name), lower(value)))"
     for test in ["value = $name", *([near] if is_hash else [])]:
