@@ -62,7 +62,10 @@ def _seed_query(node: Node, data: bytes) -> str:
     if untyped := set(rows.fieldnames or ()) - types.keys():  # dbt would guess their types
         raise BenchhouseError(f"{node['original_file_path']}: column_types lacks {', '.join(sorted(untyped))}")
     columns = {name: types[name] for name in rows.fieldnames or ()}
-    return rows_query(columns, ([row[name] or None for name in columns] for row in rows))
+    missing = ("", "null")  # as dbt reads a seed
+    return rows_query(
+        columns, ([None if row[name].lower() in missing else row[name] for name in columns] for row in rows)
+    )
 
 
 def _short_name(unique_id: str) -> str:

@@ -80,9 +80,9 @@ unit_tests:
           - {run_id: c, phase: decode, concurrency: 4, model_size_bytes: 8}
       - input: ref('int_runs')
         rows:
-          - {run_id: a, format: f, hardware_key: cpu, setup_settings: '{"n_gpu_layers": 0, "concurrency": 1}'}
-          - {run_id: b, format: f, hardware_key: cpu, setup_settings: '{"n_gpu_layers": 0, "concurrency": 2}'}
-          - {run_id: c, format: f, hardware_key: cpu, setup_settings: '{"n_gpu_layers": 0, "concurrency": 4}'}
+          - {run_id: a, hardware_key: cpu, settings: '{"n_gpu_layers": 0}', setup_settings: '{"concurrency": 1}'}
+          - {run_id: b, hardware_key: cpu, settings: '{"n_gpu_layers": 0}', setup_settings: '{"concurrency": 2}'}
+          - {run_id: c, hardware_key: cpu, settings: '{"n_gpu_layers": 0}', setup_settings: '{"concurrency": 4}'}
       - input: ref('int_memory_speeds')
         format: sql
         rows: >-

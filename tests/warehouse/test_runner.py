@@ -64,7 +64,9 @@ def test_leaving_out_absent_tools_changes_no_table(tables, whole, tool):
 
 def test_a_build_runs_no_model_of_an_absent_tool(tables, tmp_path, made):
     tables.build(write(tmp_path, {"a.yml": llama_log()}))
-    assert {name.partition("__")[0] for name in made["whole"] if "__" in name} == {"stg_lake", "stg_llama_cpp"}
+    seeds = {path.stem for path in (ROOT / "seeds").rglob("*.csv")}
+    staged = {name.partition("__")[0] for name in made["whole"] - seeds if "__" in name}
+    assert staged == {"stg_lake", "stg_llama_cpp"}
     assert not made["whole"] & {"int_energy", "mart_energy_ranking", "mart_pipeline_plans", "int_power_windows"}
 
 
@@ -72,6 +74,7 @@ def test_a_new_file_runs_no_staging_model_of_another_tool(tables, tmp_path, made
     tables.build(EXAMPLES)
     made["whole"].clear()
     tables.build(write(tmp_path, {"a.yml": llama_log()}))
+    made["whole"].discard("stg_mlperf__settings")  # it must see a failed run, which has no row in MLPerf's datasets
     staged = {name.partition("__")[0] for name in made["whole"] if name.startswith("stg_")}
     assert staged == {"stg_lake", "stg_llama_cpp"}
     assert not made["whole"] & {"int_aceso__pairs", "int_pipeline_plans", "int_power_steps", "fct_energy"}

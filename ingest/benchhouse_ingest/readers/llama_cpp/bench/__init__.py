@@ -42,7 +42,7 @@ def _is_sql(file: RawFile) -> bool:
 
 
 def _is_csv(file: RawFile) -> bool:
-    """Only a script puts samples in a CSV. If it also dropped the tool's columns for the model, the table is its own."""
+    """Only a script puts samples in a CSV. If it also dropped the columns for the model, the table is its own."""
     if b"avg" not in file.lower_head or not has_columns(file, *outputs.CSV_COLUMNS):
         return False
     return not has_columns(file, "samples_ts") or any(has_columns(file, name) for name in outputs.MODEL_COLUMNS)
