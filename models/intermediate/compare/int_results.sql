@@ -12,8 +12,8 @@ with pooled as (
         if(pools.runs > 1, null, latest.rate_stdev) as own_rate_stdev,
         if(pools.runs > 1, null, latest.latency_stdev_s) as own_latency_stdev,
         {%- for name in [
-            'workload', 'rate_name', 'is_main_phase', 'tokens', 'requests', 'offered_requests_per_s', 'model_size_bytes',
-            'prompt_chunk', 'sequences', 'is_on_cpu_by_default', 'boundary', 'energy_part',
+            'workload', 'rate_name', 'is_main_phase', 'tokens', 'requests', 'offered_requests_per_s',
+            'model_size_bytes', 'prompt_chunk', 'sequences', 'is_on_cpu_by_default', 'boundary', 'energy_part',
         ] %}
             latest.{{ name }},
         {%- endfor %}
@@ -25,7 +25,8 @@ with pooled as (
     from {{ ref('int_throughput_candidates') }} as pools
     inner join {{ ref('int_runs') }} as runs on pools.run_id = runs.run_id
     inner join {{ ref('int_run_figures') }} as latest on pools.run_id = latest.run_id and pools.phase = latest.phase
-    left join {{ ref('int_repeat_figures') }} as repeats on pools.run_id = repeats.run_id and pools.phase = repeats.phase
+    left join {{ ref('int_repeat_figures') }} as repeats
+        on pools.run_id = repeats.run_id and pools.phase = repeats.phase
     left join {{ ref('int_flags') }} as flags on pools.run_id = flags.run_id
     where pools.run_id = pools.lead_run_id
 ),
@@ -48,5 +49,9 @@ select
         {{ ratio(name, 'devices') }} as {{ name }}_per_device,
     {%- endfor %}
     coalesce({{ rates | join(', ') }}) as rate,
-    case rate_name{% for name in rates %} when '{{ name }}' then {{ name }}_stdev{% endfor %} end as rate_stdev
+    case rate_name
+        {%- for name in rates %}
+            when '{{ name }}' then {{ name }}_stdev
+        {%- endfor %}
+    end as rate_stdev
 from spread

@@ -1,4 +1,4 @@
--- One row per run and work phase, with its speed, energy and cost. Energy that is not split by phase belongs to the main one.
+-- One row per run and work phase, with its speed, energy and cost. Energy with no phase belongs to the main one.
 {{ config(meta={'by_run': true, 'looks_up': ['int_runs']}) }}
 with speeds as (
     select * from {{ ref('int_speeds') }}

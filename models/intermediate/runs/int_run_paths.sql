@@ -1,4 +1,5 @@
 -- One row per run: what its path says beyond its model and labels, and beyond when or which time it ran.
+-- noqa: disable=PRS
 {{ config(meta={'by_run': true}) }}
 {% set hash_pattern = '(?:^|[^0-9A-Za-z])g?([0-9a-f]{7,40})\\b' %}
 with uncaptured as (
@@ -28,13 +29,13 @@ unnamed as (
     from uncaptured
 ),
 
-hashed as (
+with_commits as (
     select
         *,
         list_filter(
             regexp_extract_all(replace(own_words, '_', '-'), '{{ hash_pattern }}', 1),
             lambda word: regexp_matches(word, '\d[a-f]|[a-f]\d+[a-f]')
-        ) as hashes,
+        ) as commits,
         regexp_extract_all(tool_version, '[^ ()]+') as versions
     from unnamed
 ),
@@ -44,12 +45,12 @@ timeless as (
         *,
         {{ without_names(
             "replace(own_words, '<scope>', '')",
-            "list_concat([scope_id, commit_hash, 'v' || versions[1]], versions, hashes)"
+            "list_concat([scope_id, commit_hash, 'v' || versions[1]], versions, commits)"
         ) }} as of_any_version,
         regexp_replace(
             {{ without_counters('of_any_version', ['night', 'nightly', 'build', 'job', 'slurm']) }}, '\d{7,}', '', 'g'
         ) as of_any_time
-    from hashed
+    from with_commits
 )
 
 select
@@ -58,5 +59,5 @@ select
     -- Runs that cannot be put in order keep the words that would only tell when.
     {{ tidy_path("concat_ws('/', if(ordered_at is null, own_words, of_any_time), heading)") }} as path_words,
     {{ tidy_path('of_any_time') }} as stem,
-    list_filter(hashes, lambda word: length(word) <= 12 or length(word) = 40)[-1] as path_commit
+    list_filter(commits, lambda word: length(word) <= 12 or length(word) = 40)[-1] as path_commit
 from timeless

@@ -24,7 +24,7 @@ stated as (
     select
         settings_id,
         format,
-        unnest(map_entries(settings::map(varchar, varchar)), recursive := true)
+        unnest(map_entries(settings::map (varchar, varchar)), recursive := true)  -- noqa: AL03
     from distinct_settings
 ),
 
@@ -45,7 +45,7 @@ gathered as (
     select
         settings_id,
         list_sort(
-            list({'key': setting, 'value': plain, 'is_default': is_default, 'is_known': is_known})
+            list({ 'key': setting, 'value': plain, 'is_default': is_default, 'is_known': is_known })
             filter (where role not in ('provenance', 'result'))
         ) as own,
         max(plain) filter (where stands_for = 'commit') as stated_commit,

@@ -1,9 +1,16 @@
 -- One row per format and setting that a run states, with what the seeds say of it. An unknown one is tuning.
-with stated as (
+with distinct_settings as (
+    select distinct
+        format,
+        settings
+    from {{ ref('int_run_descriptions') }}
+),
+
+stated as (
     select distinct
         format,
         unnest(json_keys(settings)) as setting
-    from (select distinct format, settings from {{ ref('int_run_descriptions') }})
+    from distinct_settings
 ),
 
 rules as (

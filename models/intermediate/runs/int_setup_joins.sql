@@ -1,5 +1,5 @@
 -- One row per run that may lack settings, and joins the only setup that agrees with all that it states. A run may lack
--- any if it failed or an earlier release read it. It may lack unknown ones that only a later version of its tool states.
+-- any if it failed or an earlier release read it, and unknown ones that only a later version of its tool states.
 with runs as (
     select
         setups.*,
@@ -36,7 +36,7 @@ members as (
         any_value({
             'variant_id': variant_id, 'model': model, 'model_in_path': model_in_path, 'hardware': hardware, 'task': task
         }) as names,
-        any_value(map_entries(settings.setup_settings::map(varchar, varchar))) as stated,
+        any_value(map_entries(settings.setup_settings::map (varchar, varchar))) as stated,
         list_sort(any_value(json_keys(settings.setup_settings)) || json_keys(settings.default_settings)) as keys,
         any_value(settings.unknown_settings::varchar[]) as unknown_keys,
         any_value(always_kept) as always_kept,
@@ -96,10 +96,10 @@ agreeing as (
                     and [key for key in other.lacking if regexp_full_match(key, own.always_kept)] = []
             -- Beside undated results, a failure is that of a further test.
             when own.undated_file = other.undated_file then own.setup_id = other.setup_id
-            else {% for name in ['model', 'model_in_path', 'hardware', 'task'] %}
-                (own.names.{{ name }} is null or own.names.{{ name }} = other.names.{{ name }})
-                {{- ' and' if not loop.last }}
-            {%- endfor %}
+            else (own.names.model is null or own.names.model = other.names.model)
+                and (own.names.model_in_path is null or own.names.model_in_path = other.names.model_in_path)
+                and (own.names.hardware is null or own.names.hardware = other.names.hardware)
+                and (own.names.task is null or own.names.task = other.names.task)
         end
 ),
 

@@ -1,4 +1,5 @@
 -- One row per format and wording of a path: its variant, and that less the start and end that all its runs share.
+-- noqa: disable=PRS
 {% set number = "'\\d+(?:\\.\\d+)?'" %}
 with wordings as (
     select distinct
@@ -33,12 +34,12 @@ matches as (
         shape,
         wordings,
         numbers,
-        unnest(flatten([
+        unnest(flatten([  -- noqa: AL03
             [
-                {'position': position, 'setting': setting.key}
+                { 'position': position, 'setting': setting.key }
                 for position in range(1, len(numbers) + 1) if numbers[position] = try_cast(setting.value as double)
             ]
-            for setting in map_entries(settings::map(varchar, varchar))
+            for setting in map_entries(settings::map (varchar, varchar))
         ]), recursive := true)
     from numbered
 ),
@@ -99,11 +100,20 @@ words as (
     from variants
 ),
 
+shared_words as (
+    select
+        format,
+        word
+    from words
+    group by format, word
+    having count(*) = any_value(variants)
+),
+
 shared as (
     select
         format,
         list(word) as words
-    from (select format, word from words group by format, word having count(*) = any_value(variants))
+    from shared_words
     group by format
 ),
 
