@@ -37,6 +37,8 @@ FILES = {
     "toolbox/vulkan/result_fa.json": served("boxed", 150, "0301-110000"),
     "nightly/night1.json": served("nightly", 100),
     "nightly/night2.json": served("nightly", 50, "0302-100000"),
+    "day-first/01-03-2026/a.json": served("day-first", 100),
+    "day-first/02-03-2026/a.json": served("day-first", 40, "0302-100000"),
     "ci/acme_org-net_job_123.json": served("acme/org-net", 100),
     "ci/acme_org-net_job_124.json": served("acme/org-net", 90, "0302-100000"),
     "commits/1a2b3c4/out.json": served("committed", 100),
@@ -131,6 +133,7 @@ def test_a_change_is_told_from_setups_that_spell_its_device_another_way(setups):
     ("model", "rate", "change"),
     [
         ("nightly", 50, -50),
+        ("day-first", 40, -60),
         ("acme/org-net", 90, -10),
         ("committed", 70, -30),
         ("labelled", 50, -50),
@@ -175,6 +178,24 @@ def test_undated_runs_are_repeats_only_by_their_names_and_a_history_only_by_thei
     query = "select latency_mean_s, runs from mart_results where format = 'vllm_latency' order by 1"
     assert [tuple(row.values()) for row in setups.rows(query)] == [(2, 2), (4, 1), (5, 1), (9, 1), (10, 1), (11, 1)]
     assert setups.column("select round(change_pct) from mart_changes where format = 'vllm_latency'") == [50]
+
+
+def test_a_date_in_a_path_counts_in_any_spelling_that_has_one_meaning(tables, tmp_path):
+    histories = {
+        "european": ["20-12-2025", "09-01-2026", "01-02-2026"],
+        "american": ["12_20_2025", "02_01_2026_09-00-00", "02_01_2026_10-30-00-1a2b3c4"],
+        "named": ["20-Dec-2025", "January 9 2026", "2026-feb-01"],
+        "nested": ["2025/12/20", "2026/01/09", "2026/02/01"],
+        "minutes": ["2026-01-09_23-15", "2026-01-10_12-00", "2026-01-11_08-30"],
+    }
+    variants = {"doubtful": ["09-01-2026", "01-02-2026"], "sizes": ["16_12_2000", "16_12_2008"]}
+    sources = [
+        write(tmp_path / name, {f"{day}/a.json": timed(10 * number + order) for order, day in enumerate(days)})
+        for number, (name, days) in enumerate((histories | variants).items(), 1)
+    ]
+    ranked_times = tables.build(*sources).column("select round(latency_mean_s) from mart_results order by 1")
+    assert ranked_times == [12, 22, 32, 42, 52, 60, 61, 70, 71]
+    assert tables.value("select count(*) from mart_changes where change_pct > 0") == 10
 
 
 def test_figures_per_device_and_cost(setups):

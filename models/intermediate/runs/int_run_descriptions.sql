@@ -48,7 +48,7 @@ with described as (
         run_scopes.scope_id,
         scopes.machine_id,
         coalesce(names.labels ->> 'commit', scopes.commit_hash) as commit_hash,
-        scopes.created_at as scope_created_at,
+        coalesce(scopes.created_at, {{ path_time('entries.named_path') }}, spelt_dates.dated_at) as filed_at,
         coalesce(formats.tool, entries.format) as tool,
         resolved.* exclude (record_id),
         exclusions.excluded_reason,
@@ -59,18 +59,19 @@ with described as (
     left join {{ ref('int_names') }} as names on entries.record_id = names.record_id
     left join {{ ref('int_resolved_names') }} as resolved on entries.record_id = resolved.record_id
     left join {{ ref('int_exclusions') }} as exclusions on entries.record_id = exclusions.record_id
+    left join {{ ref('int_spelt_dates') }} as spelt_dates on entries.record_id = spelt_dates.record_id
     left join {{ ref('int_time_zones') }} as zones on names.timezone = zones.name
     left join {{ ref('int_run_scopes') }} as run_scopes on entries.record_id = run_scopes.run_id
     left join {{ ref('int_scopes') }} as scopes on run_scopes.scope_id = scopes.scope_id
 )
 
 select
-    * exclude (scope_created_at),
+    * exclude (filed_at),
     -- Unknown never equals unknown: the place stands in for a missing model or hardware.
     coalesce(model_in_path, model, '? ' || place) as model_key,
     coalesce(hardware, device_in_path, '? ' || coalesce(machine_place, place)) as hardware_key,
     timezone('UTC', timezone(timezone, started_at)) as started_at_utc,
     timezone('UTC', timezone(timezone, ended_at)) as ended_at_utc,
-    coalesce(started_at_utc, started_at, scope_created_at, {{ path_time('named_path') }}) as ordered_at,
+    coalesce(started_at_utc, started_at, filed_at) as ordered_at,
     coalesce(is_observer, false) and task is null as is_work_unknown
 from described

@@ -44,7 +44,7 @@ timeless as (
     select
         *,
         {{ without_names(
-            "replace(own_words, '<scope>', '')",
+            "regexp_replace(replace(own_words, '<scope>', ''), '" ~ spelt_date_pattern() ~ "', '\\1\\3', 'g')",
             "list_concat([scope_id, commit_hash, 'v' || versions[1]], versions, commits)"
         ) }} as of_any_version,
         regexp_replace(
