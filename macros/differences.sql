@@ -19,6 +19,10 @@
             hash(ranked.comparison_group) as group_id,
             -- Rows of one model and device are the ones that only this can tell apart.
             hash(group_id, runs.model_in_path, runs.model, coalesce(runs.device_family, runs.hardware)) as pair_id,
+            -- One backend may spell a device so that it is not known, so files of one folder are told apart too.
+            hash(group_id, runs.model_in_path, runs.model, {{ parent_folder('runs.file') }}) as folder_id,
+            lower(replace(runs.hardware, ' ', '')) as hardware_words,
+            count(*) over (partition by folder_id) as folder_size,
             count(*) over (partition by group_id) as group_size,
             count(*) over (partition by pair_id) as pair_size
         from {{ rows }} as ranked
@@ -73,7 +77,12 @@
             row_number() over (partition by run_id, group_id, word order by position) as occurrence
         from (
             select *, unnest(parts) as part, generate_subscripts(parts, 1) as position
-            from (select run_id, group_id, pair_id, pair_size, {{ variant_parts('path_variant') }} as parts from members)
+            from (
+                select
+                    run_id, group_id, pair_id, pair_size, folder_id, folder_size, hardware_words,
+                    {{ variant_parts('path_variant') }} as parts
+                from members
+            )
         )
     ),
 
@@ -82,7 +91,15 @@
         select
             *,
             bool_or(is_telling) over (partition by group_id, word, occurrence) as is_shown
-        from (select *, count(*) over (partition by pair_id, word, occurrence) < pair_size as is_telling from words)
+        from (
+            select
+                *,
+                count(*) over (partition by pair_id, word, occurrence) < pair_size or (
+                    count(*) over (partition by folder_id, word, occurrence) < folder_size
+                    and not contains(coalesce(hardware_words, ''), lower(word))
+                ) as is_telling
+            from words
+        )
     ),
 
     -- Of each folder or file name, all from its first such word to its last. A word counts in the last name that has it.

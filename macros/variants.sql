@@ -10,11 +10,14 @@
     )
 {%- endmacro %}
 
-{# The `path` less the numbers that follow one of `words`. #}
+{# The `path` less the numbers that follow one of `words`. One with a unit, as in run_8gpu or run_4_nodes, counts no run. #}
 {% macro without_counters(path, words) -%}
-    {%- set counter = "'(?i)((?:^|[^a-z])(?:" ~ words | join('|') ~ "))[-_= ]?\\d+($|[^.\\d]|\\.\\D)', '\\1\\2', 'g'" -%}
+    {%- set word = '(?i)((?:^|[^a-z])(?:' ~ words | join('|') ~ '))' -%}
+    {%- set things = '[cgnt]pus|cards|devices|nodes|cores|threads|users|clients|workers|layers|tokens|bits|watts' -%}
+    {%- set glued = "regexp_replace(" ~ path ~ ", '" ~ word ~ "([-_= ]?\\d+)[-_ ](" ~ things ~ ")', '\\1\\2\\3', 'g')" -%}
+    {%- set counter = "'" ~ word ~ "[-_= ]?\\d+($|[^.\\da-z]|\\.\\D)', '\\1\\2', 'g'" -%}
     {#- Twice, as two in a row share the character between them. -#}
-    regexp_replace(regexp_replace({{ path }}, {{ counter }}), {{ counter }})
+    regexp_replace(regexp_replace({{ glued }}, {{ counter }}), {{ counter }})
 {%- endmacro %}
 
 {# What is left of a path once parts are cut out of it, with single separators. #}

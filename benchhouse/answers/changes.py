@@ -12,7 +12,7 @@ from benchhouse.output.display import Row, change_in_words
 from benchhouse.output.wording import count_of, figure_in_words, plain
 
 _TABLE = "mart_changes"
-_HEADINGS = {"date": "date", "commit": "new commit", "setup": "", "work": "work", "metric": "metric"}
+_HEADINGS = {"date": "date", "commit": "commit", "setup": "", "work": "work", "metric": "metric"}
 _HEADINGS |= {"base_value": "before", "new_value": "after", "change": "change", "interval": "interval", "run_id": "run"}
 
 
@@ -45,7 +45,7 @@ def print_answer(db: duckdb.DuckDBPyConnection, filters: Filters, everything: bo
 
 def _figures(row: Row) -> Row:
     date = row["started_at"] and row["started_at"].date()
-    words = {"date": date, "commit": _new_commit(row), "metric": figure_in_words(row["metric"])}
+    words = {"date": date, "commit": _commits(row), "metric": figure_in_words(row["metric"])}
     return row | change_in_words(row) | words
 
 
@@ -53,9 +53,13 @@ def _work(row: Row) -> str | None:
     return plain(": ".join(filter(None, [row["phase"] != "run" and row["phase"], row["workload"]]))) or None
 
 
-def _new_commit(row: Row) -> str | None:
-    commit = row["commit_hash"]
-    return None if commit in (None, row["base_commit_hash"]) else commit if " " in commit else commit[:10]
+def _commits(row: Row) -> str | None:
+    """Both, as an older one may have run later. A build's number says more than its hash."""
+    if row["commit_hash"] in (None, row["base_commit_hash"]):
+        return None
+    both = [commit for commit in (row["base_commit_hash"], row["commit_hash"]) if commit]
+    names = [commit.rpartition(" ")[2].strip("()") if " " in commit else commit[:10] for commit in both]
+    return " to ".join(names if len(set(names)) == len(names) else both)
 
 
 def left_out_notes(db: duckdb.DuckDBPyConnection, filters: Filters, everything: bool) -> list[str | None]:

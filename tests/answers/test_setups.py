@@ -8,7 +8,7 @@ import duckdb
 import jinja2
 import pytest
 
-from support import ROOT, write
+from support import ROOT, cli, write
 from support.benchmark_files import around, bench_json, bench_test, serve_result
 from support.results import energy_config, energy_run
 from support.tables import Tables
@@ -35,6 +35,15 @@ FILES = {
     "tp/tp2.json": served("parallel", 180, "0305-100000"),
     "toolbox/rocm-7.2/result_fa.json": served("boxed", 100),
     "toolbox/vulkan/result_fa.json": served("boxed", 150, "0301-110000"),
+    "units/run_8gpu.json": served("units", 800),
+    "units/run_1gpu.json": served("units", 100, "0301-101000"),
+    "units/run_2_nodes.json": served("units", 200, "0301-102000"),
+    "units/run_4_nodes.json": served("units", 400, "0301-103000"),
+    "back.json": bench_json(
+        bench("back", 120, 1, "bbbb222", build_number=8000), bench("back", 100, 1, "aaaa111", 11, build_number=900)
+    ),
+    "spelt/rocm-7.9.json": bench_json(bench("spelt", 90, 1, "aaaa111", gpu="AMD Radeon Graphics")),
+    "spelt/vulkan.json": bench_json(bench("spelt", 80, 1, "aaaa111", gpu="AMD Radeon AI PRO R9700")),
     "nightly/night1.json": served("nightly", 100),
     "nightly/night2.json": served("nightly", 50, "0302-100000"),
     "day-first/01-03-2026/a.json": served("day-first", 100),
@@ -170,6 +179,20 @@ def test_a_number_that_follows_a_setting_is_no_part_of_the_variant(setups):
     assert setups.column("select distinct sweep_size from mart_batch_scaling where model = 'swept'") == [2]
 
 
+def test_a_number_with_a_unit_counts_no_run(setups):
+    assert [rate for rate, _, _ in ranked(setups, "units")] == [800, 400, 200, 100]
+
+
+def test_an_older_build_that_ran_last_is_flagged(setups):
+    flagged = "select model from mart_throughput_ranking where contains(flags, 'older_version_ran_last')"
+    assert setups.column(flagged) == ["back"]
+    assert "b8000 to b900" in cli("changes", "--model", "back", "--warehouse", setups.folder).stdout
+
+
+def test_a_backend_is_named_even_where_it_spells_the_device_its_own_way(setups):
+    assert [told.split(",")[0] for _, _, told in ranked(setups, "spelt")] == ["rocm-7.9", "vulkan"]
+
+
 def test_the_label_commit_fills_its_column(setups):
     assert setups.column("select commit_hash from dim_runs where model = 'labelled' order by 1") == ["v1", "v1", "v2"]
 
@@ -255,3 +278,18 @@ def test_a_column_that_is_not_mapped_tells_rows_apart_unless_it_is_a_seed_or_a_f
     mapping = "tables: [{files: t.csv, columns: {model: net, tokens_per_s: speed}}]"
     tables.build(write(tmp_path, {"t.csv": rows, "benchhouse.yml": mapping}))
     assert ranked(tables, "m") == [(90, 1, "engine=b"), (15, 2, "engine=a")]
+
+
+def test_a_round_fraction_is_a_setting_and_a_status_can_fail_a_row(tables, tmp_path):
+    rows = """net,sparsity,noise,speed,Status,error
+        m,0.25,1.37,10,ok,
+        m,0.25,1.41,20,ok,
+        m,0.5,1.52,90,ok,
+        m,0.75,1.66,900,FAILED,
+        m,0.9,,,error,CUDA out of memory
+    """
+    mapping = "tables: [{files: t.csv, columns: {model: net, tokens_per_s: speed}}]"
+    tables.build(write(tmp_path, {"t.csv": rows, "benchhouse.yml": mapping}))
+    assert ranked(tables, "m") == [(90, 1, "sparsity=0.5"), (15, 2, "sparsity=0.25")]
+    failed = tables.column("select error from dim_runs where status = 'failed' order by 1")
+    assert failed == ["CUDA out of memory", "FAILED"]

@@ -24,6 +24,12 @@ KEYS = {
     "num_speculative_tokens": (3, 5, True),
     "backend": ("openai", "openai-chat", True),
     "env": ({"VLLM_USE_V1": "0"}, {"VLLM_USE_V1": "1"}, True),
+    "draft_model_id": ("lab/eagle", "lab/medusa", True),
+    "lora_path": ("/tuned/sql/final", "/tuned/chat/final", True),
+    "gpu_ids": ("0", "0,1,2,3", True),
+    "device_ids": ("0,1", "2,3", False),
+    "environment": ({"CUDA_VISIBLE_DEVICES": "0"}, {"CUDA_VISIBLE_DEVICES": "0,1"}, True),
+    "tdp_watts": (300, 450, True),
     "environ": ({"SHLVL": "1"}, {"SHLVL": "2"}, False),
     "seats": (4, "4", False),
     "enforce_eager": (None, False, False),
@@ -101,6 +107,10 @@ def built(tmp_path_factory):
         "replicas.jsonl": sglang("replicas", 2.2, dp_size=2),
         "attention.jsonl": sglang("attention", 2.3, dp_size=4, enable_dp_attention=True),
         "apart.jsonl": sglang("apart", 2.4, disaggregation_mode="decode"),
+        "tuned.json": serve("/ckpt/net-8b/final") + serve("/home/ann/net-70b/checkpoints/checkpoint-500/", 2),
+        "tuned.jsonl": sglang("/m/net-3b/hf", 2.5) + sglang("/home/ann/final", 2.6),
+        "namesakes.json": serve("/runs/sft/namesake") + serve("/runs/dpo/namesake", 2),
+        "moved.json": serve("/home/ann/models/moved") + serve("/data/moved", 2),
         "said.json": serve("said") + '{"date": "20260402-140000", "model_id": "said", "num_prompts": 10, '
         '"max_concurrency": 4, "error": "CUDA out of memory"}\n',
         "died/2026-04-01/out.json": serve("died", before={"gpu": "L4", "tp": "2"}),
@@ -118,9 +128,19 @@ def test_a_key_keeps_runs_apart_unless_it_is_a_secret_a_result_or_a_mark_of_one_
     assert setups(built, name) == 1 + KEYS[name][2]
 
 
-@pytest.mark.parametrize("model", ["future", "upgrade", "restart", "defaults", "early", "said", "died"])
+@pytest.mark.parametrize("model", ["future", "upgrade", "restart", "defaults", "early", "said", "died", "moved"])
 def test_one_setup(built, model):
     assert setups(built, model) == 1
+
+
+def test_local_models_of_one_name_stay_two(built):
+    assert built.column("select model from dim_runs where source_path ^@ 'tuned.' order by 1") == [
+        "final",
+        "net-3b/hf",
+        "net-70b/checkpoints/checkpoint-500",
+        "net-8b/final",
+    ]
+    assert setups(built, "namesake") == 2
 
 
 def test_lengths_that_were_asked_for_are_never_taken_for_an_early_stop(built):

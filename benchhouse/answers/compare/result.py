@@ -46,7 +46,7 @@ def compare(base: Side, new: Side, threshold_pct: float | None) -> Comparison:
     changes.sort(key=lambda row: _VERDICTS.index(row["verdict"]))
     everywhere = _Setups([*base.measures, *new.measures])
     unmatched = [
-        _row(name, measure) | {"only_in": name, "setup": _in_words(everywhere.of(measure))}
+        _row(name, measure) | {"only_in": name, "setup": _in_words(everywhere.with_file(measure))}
         for name, measures in (("base", matched.base_only), ("new", matched.new_only))
         for measure in measures
     ]
@@ -88,14 +88,26 @@ class _Setups:
         return measure.format, measure.model, measure.task, measure.workload, measure.phase, measure.metric
 
     def of(self, measure: Measure) -> list[str]:
-        work = self._work(measure)
-        words = [f"{name}={value}" for name in sorted(self._varying[work]) if (value := measure.written(name))]
+        variants = self._variants[self._work(measure)]
+        if len(variants) == 1:
+            return self.with_file(measure)
+        return [*self._settings(measure), *_own_words(measure, variants)]
+
+    def _settings(self, measure: Measure) -> list[str]:
+        varying = sorted(self._varying[self._work(measure)])
+        return [f"{name}={value}" for name in varying if (value := measure.written(name))]
+
+    def with_file(self, measure: Measure) -> list[str]:
+        work, words = self._work(measure), self._settings(measure)
         if self._files[work] > 1 and (len(self._variants[work]) > 1 or not words):
             words.append(measure.source_path)
         # Variants of one file differ by their headings.
-        beside = self._in_file[work, measure.source_path]
-        heading = " ".join(word for word in measure.variant if not all(word in variant for variant in beside))
-        return [*words, heading] if heading else words
+        return [*words, *_own_words(measure, self._in_file[work, measure.source_path])]
+
+
+def _own_words(measure: Measure, variants: set[tuple[str, ...]]) -> list[str]:
+    words = [word for word in measure.variant if not all(word in variant for variant in variants)]
+    return [" ".join(words)] if words else []
 
 
 def _in_words(*parts: list[str]) -> str | None:

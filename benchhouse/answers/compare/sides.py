@@ -24,6 +24,7 @@ from benchhouse_ingest.lake.manifest import load_manifest
 from benchhouse_ingest.outcome import Progress
 from benchhouse_ingest.parsing.arguments import given_path
 from benchhouse_ingest.parsing.labels import LABEL_COLUMNS
+from benchhouse_ingest.updating.exclusions import UNUSED_RULE
 
 _OTHER_COLUMNS = ("tool", "variant", "base_model", "quantization", "device_id", "device_family")
 _Chosen = tuple[str, str, dict[str, Any]]  # what names a side, SQL that picks its runs, and that SQL's parameters
@@ -54,7 +55,8 @@ def _from_files(paths: Sequence[str], labels: Mapping[str, str], filters: Filter
             except BenchhouseError as error:
                 raise BenchhouseError(f"in {path}, {error}") from error
             for line in built.warnings():
-                warn(line)
+                if f": {UNUSED_RULE}, no " not in line:  # the rule may be for the other side
+                    warn(line)
         with showing_progress() as progress:
             plan = load_plan(progress).leading_to(["int_measures"])
             return [

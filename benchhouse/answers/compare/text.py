@@ -64,7 +64,7 @@ def write_comparison(comparison: Comparison, stream: TextIO, *, is_markdown: boo
         failures = [row for row in comparison.failures if row["only_in"] == key]
         page.listing(f"Failed in {side.name}", failures, {"model": "model", f"{key}_path": "path", "error": "error"})
         if side.excluded:
-            page.text(f"Left out of {side.name}: {count_of(side.excluded, 'run')} that warm up or are excluded.")
+            page.text(f"Left out of {side.name}, as warm-up or excluded: {count_of(side.excluded, 'run')}.")
     for note in _notes(comparison.changes):
         page.text(note)
 

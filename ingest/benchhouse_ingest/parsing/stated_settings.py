@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from benchhouse_ingest.parsing.local_names import local_name
 from benchhouse_ingest.parsing.privacy import base_name, hub_id_or_base_name, without_private_parts
 from benchhouse_ingest.parsing.privacy.names import kind_of_key
 from benchhouse_ingest.parsing.privacy.paths import home_owners, without_folders
@@ -33,6 +34,7 @@ _PRINTED = re.compile(
 _PROSE = re.compile(
     r"(?:^|[_.])(?:prompts?|texts?|messages?|content|notes?|comments?|remarks?|description|prefix\d)(?:\.|$)"
 )
+_LOADED = re.compile(r"model|lora|adapter|tokenizer|dataset_path")
 _ODD_IN_NAME = re.compile(r"[^\w.]+")
 _URL = re.compile(r"[a-z][\w+]*://(?:\S*@)?[^/\s]*(?P<path>[^?#\s]*)\S*", re.I)
 _ADDRESS = re.compile(r"(?:[\w.-]+@)?(?:[\w.-]+:\d{4,5}|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?)|[\w.+-]+@[\w-]+\.[a-z.]+")
@@ -115,7 +117,7 @@ def _storable_text(name: str, text: str) -> str | None:
     elif base_name(text) in home_owners(text):
         return None
     elif " " not in text and "=" not in text and not text.startswith("/v1/"):
-        text = hub_id_or_base_name(text)
+        text = local_name(text) if _LOADED.search(name) else hub_id_or_base_name(text)
     if not text.startswith("/v1/"):
         text = without_folders(without_private_parts(without_secrets(_IN_MEMORY.sub("", text)), len(text) + 9))
     if _PROSE.search(name) or len(text) > _LONGEST or len(text.split()) > _MOST_WORDS or "\n" in text:

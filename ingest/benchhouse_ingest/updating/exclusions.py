@@ -3,6 +3,8 @@
 from benchhouse_ingest.lake.revision import Revision
 from benchhouse_ingest.updating.traces import CONFIG_FORMAT
 
+UNUSED_RULE = "under exclude"
+
 
 def unused_exclusions(revision: Revision, within: str) -> list[tuple[str, str]]:
     """Notes on the benchhouse.yml files that the SQL `within` picks."""
@@ -19,11 +21,11 @@ def unused_exclusions(revision: Revision, within: str) -> list[tuple[str, str]]:
             where {within} and file in (select location from listing)
         ),
         results as (select record_id, file as path from entries where format != '{CONFIG_FORMAT}')
-        select file, 'under exclude, no run below this folder has the id ' || run_id
+        select file, '{UNUSED_RULE}, no run below this folder has the id ' || run_id
         from rules anti join results on run_id = record_id and starts_with(path, folder)
         where run_id is not null
         union
-        select file, 'under exclude, no file with a run matches ' || pattern
+        select file, '{UNUSED_RULE}, no file with a run matches ' || pattern
         from (from rules where pattern is not null) anti join (select distinct path from results)
             on starts_with(path, folder) and regexp_matches(substr(path, length(folder) + 1), path_regex)
         order by all

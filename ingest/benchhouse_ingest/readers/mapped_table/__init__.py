@@ -13,7 +13,7 @@ from benchhouse_ingest.parsing.times import parse_date
 from benchhouse_ingest.reader import Int, Reader, Record, Row, Run, each_file, settings_json
 from benchhouse_ingest.readers.mapped_table.cells import read_cells
 from benchhouse_ingest.readers.mapped_table.mapping import CHOICES, Mapping, not_among
-from benchhouse_ingest.readers.mapped_table.unmapped import telling_cells
+from benchhouse_ingest.readers.mapped_table.unmapped import Unmapped
 
 _WHOLE_RUN = "run"  # the phase that staging gives a row with none
 
@@ -140,9 +140,11 @@ def _runs(file: RawFile, mapping: Mapping) -> list[_MappedRun]:
     open_runs: dict[bytes, _MappedRun] = {}
     alike: dict[bytes, list[int]] = {}
     empty = []
+    unmapped = Unmapped(file, mapping.wanted_columns())
+    failures = unmapped.failures()
     for number, row in cells.rows:
         line = _Line(mapping, number, row, cells.decimal_marks)
-        if not (values := line.values()):
+        if not (values := line.values()) and number not in failures:
             empty.append(number)
             continue
         phase, *stage = line.part()
@@ -154,13 +156,15 @@ def _runs(file: RawFile, mapping: Mapping) -> list[_MappedRun]:
             open_runs[setup] = _MappedRun(run, number)
             runs.append(open_runs[setup])
         own = open_runs[setup]
+        if number in failures:
+            own.run.status, own.run.error = "failed", failures[number]
         own.parts.add(part)
         own.content.append((line.part(), sorted(values, key=str)))
         own.rows.append(line.row(len(own.parts)))
         own.rows += [MappedValue(len(own.parts), *value, units[value[0]]) for value in values]
     if empty:
         file.notes.append(f"{len(empty)} row(s) with no mapped number are left out, the first on line {empty[0]}")
-    if alike and (telling := telling_cells(file, mapping.wanted_columns(), alike.values())):
+    if alike and (telling := unmapped.telling_cells(alike.values())):
         for own in runs:
             own.other_settings = telling[own.line]
     return runs

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from benchhouse_ingest.parsing.json_text import typed
+from benchhouse_ingest.parsing.local_names import folder_setting, local_name
 from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
 from benchhouse_ingest.reader import Int, Row
 from benchhouse_ingest.readers.optimum.settings import section_settings, working_devices
@@ -139,7 +140,7 @@ class Config:
         self.scenario = scenario.name
         self.task = _text(backend.get("task", parsed.task))
         self.written_model = _text(backend.get("model", parsed.model))
-        self.model = hub_id_or_base_name(self.written_model) if self.written_model else None
+        self.model = local_name(self.written_model) if self.written_model else None
         self.device = (_text(backend.get("device", parsed.device)) or "").partition(":")[0].lower() or None
         self.tool_version = self._environment.optimum_benchmark_version
         self.dataset = hub_id_or_base_name(scenario.dataset_name) if scenario.dataset_name else None
@@ -178,7 +179,8 @@ class Config:
 
     def _shared_settings(self) -> dict[str, Any]:
         """Those that versions of the tool, or its scenarios, write in different places."""
-        settings = self._other_work | {
+        settings = self._other_work | folder_setting(self.written_model or "")
+        settings |= {
             "backend": _text(self._backend.get("name")),
             "device": self.device,
             "scenario": self.scenario,

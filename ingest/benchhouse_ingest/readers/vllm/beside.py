@@ -6,11 +6,10 @@ from typing import Any
 
 from benchhouse_ingest.parsing.privacy import without_private_parts
 from benchhouse_ingest.parsing.stated_settings import Setting, setting_name, stated_settings
-from benchhouse_ingest.parsing.tracebacks import last_exception
+from benchhouse_ingest.parsing.tracebacks import last_exception, says_failed
 
 _OUTCOME = ("error", "error_message", "exception", "traceback", "status", "success", "returncode", "exit_code")
 _NO_ERROR = ("", "none", "null", "false", "0", "ok", "n/a", "-")
-_FAILED = re.compile(r"fail(?:ed|ure)?|error|crash(?:ed)?|oom|time(?:d[ _])?out|killed|aborted", re.I)
 _STATISTIC = re.compile(r"(?:mean|median|std|p[\d.]+)_\w+_ms")
 _RESULT = re.compile(
     r"throughput|goodput(?!$)|rtfx|^max_concurrent_requests$|_per_s(?:ec|econd)?$|^accept_length$"
@@ -28,9 +27,10 @@ _NUMBER = re.compile(r"-?[\d.]+(?:e-?\d+)?")
 # These make a setting of power_limit_w, cpu_offload_gb or max_num_batched_tokens.
 _LIMIT = re.compile(
     r"(?:^|[_.])(?:max|min|limit|cap|budget|size|len|timeout|interval|threshold|fraction|slo|target|offload|swap"
-    r"|host_memory|kv_cache_memory)(?:[_.]|$)"
+    r"|host_memory|kv_cache_memory|tdp|locked)(?:[_.]|$)"
 )
-_OWN_VARIABLE = re.compile(r"(?:vllm|sglang|nccl)_", re.I)
+_OWN_VARIABLE = re.compile(r"(?:vllm|sglang|nccl)_|\w+_visible_devices", re.I)
+_DEVICE_IDS = re.compile(r"(?:^|[_.])(?:(?:gpu|device)_ids|visible_devices)$")
 
 
 def settings_beside(written: dict[str, Any], read_elsewhere: Collection[str]) -> dict[str, Setting]:
@@ -52,6 +52,9 @@ def settings_beside(written: dict[str, Any], read_elsewhere: Collection[str]) ->
         for key, kept in stated_settings(stated).items():
             if not has_measured_unit(key, kept) and (is_override or not _is_measured(key, kept)):
                 settings[key] = kept
+            # Which devices is no setting, but how many is.
+            if _DEVICE_IDS.search(key):
+                settings[f"{key}.count"] = str(kept).count(",") + 1
     return settings
 
 
@@ -91,4 +94,4 @@ def stated_failure(written: dict[str, Any]) -> str | None:
     is_failed = written.get("success") is False or written.get("error") is True
     if is_failed or any(isinstance(code, int) and code for code in codes):
         return "its record says that it failed"
-    return f"its record says that it failed: {status}" if _FAILED.fullmatch(str(status)) else None
+    return f"its record says that it failed: {status}" if says_failed(str(status)) else None

@@ -6,7 +6,7 @@ import msgspec
 
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import typed, typed_row
-from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
+from benchhouse_ingest.parsing.local_names import folder_setting, local_name
 from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
 from benchhouse_ingest.readers.vllm.beside import settings_beside, stated_failure
 
@@ -41,13 +41,14 @@ _READ = frozenset(["model_id", *VllmThroughput.__struct_fields__, *_LatencyField
 
 
 def _run(written: dict[str, Any]) -> Run:
-    error = stated_failure(written)
+    error, model_id = stated_failure(written), str(written.get("model_id") or "")
+    settings = settings_beside(written, _READ) | folder_setting(model_id)
     return Run(
         status="failed" if error else "ok",
         error=error,
         task="text_generation",
-        model=hub_id_or_base_name(str(written.get("model_id") or "")) or None,
-        settings=settings_json(settings_beside(written, _READ) | {"num_prompts": written.get("num_requests")}),
+        model=local_name(model_id) or None,
+        settings=settings_json(settings | {"num_prompts": written.get("num_requests")}),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.parsing.local_names import folder_setting, local_name
 from benchhouse_ingest.parsing.privacy import hub_id_or_base_name, without_private_parts
 from benchhouse_ingest.parsing.stated_settings import setting_name
 from benchhouse_ingest.reader import Record, settings_json
@@ -72,7 +73,8 @@ def serve_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
     }
     result = serving_result(written | lengths, line)
     ended_at = _end(written.get("date"), line)
-    model = hub_id_or_base_name(str(written.get("model_id") or "")) or None
+    model_id = str(written.get("model_id") or "")
+    model = local_name(model_id) or None
     hardware, version = _take(metadata, _HARDWARE), _take(metadata, _VERSION)
     run = serving_run(
         result,
@@ -81,12 +83,13 @@ def serve_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
         ended_at=ended_at,
         model=model,
         hardware=hardware,
-        settings=settings_json(_metadata_settings(metadata, model) | load_settings(result)),
+        settings=settings_json(_metadata_settings(metadata, model) | folder_setting(model_id) | load_settings(result)),
         tool_version=version,
         is_warmup=str(written.get("run_number")).removesuffix(".0") == _WARMUP_RUN,
     )
     stamp = ended_at.isoformat() if ended_at else None
-    return Record((stamp, model, result.duration, result.completed), [run, result], file, stamp=stamp)
+    key = (stamp, hub_id_or_base_name(model_id) or None, result.duration, result.completed)
+    return Record(key, [run, result], file, stamp=stamp)
 
 
 def serve_as_saved(arguments: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,8 @@ import msgspec
 
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import typed
-from benchhouse_ingest.parsing.privacy import hub_id_or_base_name, without_private_parts
+from benchhouse_ingest.parsing.local_names import folder_setting, local_name
+from benchhouse_ingest.parsing.privacy import without_private_parts
 from benchhouse_ingest.parsing.stated_settings import Setting, stated_settings
 from benchhouse_ingest.reader import Int, Record, settings_json
 from benchhouse_ingest.readers.vllm.beside import has_measured_unit, settings_beside
@@ -85,8 +86,8 @@ def sglang_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
     router = typed(client.server_info or {}, _Server, line)
     info = (router.decode or router.prefill or [client.server_info or {}])[0]
     server = typed(info, _Server, line)
-    model = hub_id_or_base_name(server.model_path or "") or None
-    settings = _server_settings(info, model)
+    model = local_name(server.model_path or "") or None
+    settings = _server_settings(info, model) | folder_setting(server.model_path or "")
     if router.prefill and router.decode:
         prefill = _server_settings(router.prefill[0], model)
         differing = (name for name in prefill if name == "tp_size" or prefill[name] != settings.get(name))

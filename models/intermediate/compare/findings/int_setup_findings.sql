@@ -15,6 +15,30 @@ scattered as (
     group by run_id
 ),
 
+-- A build's number, or a release's.
+versions as (
+    select
+        run_id,
+        series_id,
+        series_position,
+        tool_version,
+        try_cast(string_split(
+            regexp_replace(tool_version, '^(?:.*\(b(\d+)\).*|v?(\d+(?:\.\d+)+).*)$', '\1\2'), '.'
+        ) as bigint[]) as numbers
+    from runs
+    where status = 'ok' and excluded_reason is null and regexp_matches(tool_version, '\(b[1-9]\d+\)|^v?\d+\.\d')
+),
+
+gone_back as (
+    select
+        arg_max(run_id, series_position) as run_id,
+        arg_max(tool_version, series_position) as last_version,
+        arg_max(tool_version, (numbers, series_position)) as newest_version
+    from versions
+    group by series_id
+    having arg_max(numbers, series_position) < max(numbers)
+),
+
 -- Setups that differ only in their variant, and were each measured in one sitting.
 variants as (
     select
@@ -66,6 +90,16 @@ select
     printf('its %d repeats scatter by %.0f%% in %s', runs, 100 * relative_stdev, metric)
     || '; if they are not one setup, part them with the label variant' as message
 from scattered
+
+union all
+
+select
+    run_id,
+    'older_version_ran_last' as check_name,
+    'warning' as severity,
+    last_version || ' ran after the newer ' || newest_version || ', so it is the one that is ranked, and its change '
+    || 'is that of going back; `benchhouse compare` sets the two in any order' as message
+from gone_back
 
 union all
 
