@@ -141,6 +141,7 @@ def test_local_models_of_one_name_stay_two(built):
         "net-8b/final",
     ]
     assert setups(built, "namesake") == 2
+    assert built.column("select distinct base_model from dim_runs where source_path ^@ 'tuned.'") == [None]
 
 
 def test_lengths_that_were_asked_for_are_never_taken_for_an_early_stop(built):

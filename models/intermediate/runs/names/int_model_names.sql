@@ -1,5 +1,6 @@
 -- The base model and quantization that each text names. The rules are in docs/names.md.
 {{ config(materialized='ephemeral') }}
+{% set nameless = '(?:(?:ggml|model|final|best|last|merged|outputs?|checkpoint|ckpt|global|step|epoch|\\d+)[-_.]?)*' %}
 with texts as (
     select
         unnest([model, model_type, quantization_setting]) as written,
@@ -95,7 +96,7 @@ select
     written,
     is_path,
     nullif(lower(description.architecture), '') as architecture,
-    if(architecture is null and plain_name not in ('', 'model', 'ggml-model'), plain_name, null) as base_model,
+    if(architecture is null and not regexp_full_match(plain_name, '{{ nameless }}'), plain_name, null) as base_model,
     if(architecture is not null and name = 'f32', 'fp32', {{ quantization_in('name') }}) as quantization,
     try_cast(
         regexp_extract(coalesce(base_model, lower(description.size)), '(?:^|-)(\d+(?:\.\d+)?)b(?:$|[-.])', 1) as double
