@@ -7,6 +7,8 @@ with numbers as (
         entry_id,
         row_number,
         bool_or(quantity like '%_energy') as has_energy,
+        count(*) filter (where quantity like '%_energy') as energies,
+        sum(value order by quantity) filter (where quantity like '%_energy') as summed_energy_wh,
         bool_or(regexp_matches(quantity, '_per_|^(latency|ttft|tpot)_')) as has_throughput,
         bool_or(quantity in ('time', 'memory')) as has_stages,
         {%- for quantity in energies %}
@@ -27,14 +29,19 @@ with numbers as (
 )
 
 select
-    numbers.* exclude (total_energy_wh),
-    lines.* exclude (entry_id, row_number, phase, origin, boundary),
+    numbers.* exclude (total_energy_wh, energies, summed_energy_wh),
+    lines.* exclude (entry_id, row_number, phase, origin, boundary, energy_parts),
     coalesce(lines.phase, 'run') as phase,
     coalesce(lines.origin, 'measured') as origin,
     coalesce(numbers.total_energy_wh, numbers.cpu_energy_wh, numbers.ram_energy_wh) is null as is_gpu_alone,
     coalesce(lines.boundary, if(is_gpu_alone, 'gpu', 'components')) as boundary,
-    if(is_gpu_alone and coalesce(lines.boundary, 'gpu') = 'gpu', numbers.gpu_energy_wh, numbers.total_energy_wh)
-        as total_energy_wh
+    case
+        when is_gpu_alone and coalesce(lines.boundary, 'gpu') = 'gpu' then numbers.gpu_energy_wh
+        -- A row that lacks one of the table's parts has no total.
+        when numbers.energies = lines.energy_parts and coalesce(lines.boundary, 'components') = 'components'
+            then numbers.summed_energy_wh
+        else numbers.total_energy_wh
+    end as total_energy_wh
 from numbers
 inner join {{ source('lake', 'mapped_rows') }} as lines
     on numbers.entry_id = lines.entry_id and numbers.row_number = lines.row_number

@@ -21,6 +21,19 @@ union all
 
 select
     runs.entry_id,
+    'errors_in_run' as check_name,
+    'warning' as severity,
+    printf('it is marked VALID, but LoadGen met %d error(s); mlperf_log_detail.txt has them', results.errors)
+        as message,
+    results.errors as reported_value
+from {{ source('lake', 'mlperf_results') }} as results
+inner join runs on results.entry_id = runs.entry_id
+where results.errors > 0
+
+union all
+
+select
+    runs.entry_id,
     'wall_power_incomplete' as check_name,
     'warning' as severity,
     case

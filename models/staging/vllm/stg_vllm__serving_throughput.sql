@@ -69,4 +69,5 @@ select
     coalesce(requested_input_len, about_input_len) as prompt_tokens,
     coalesce(requested_output_len, about_output_len) as new_tokens
 from phases
-where phase = 'total' or total_output_tokens is not null  -- an embedding model generates nothing
+-- An embedding model generates nothing, and where no prompt tokens were counted, the total is unknown.
+where if(phase = 'output', total_output_tokens is not null, total_input_tokens is distinct from 0 or completed = 0)

@@ -52,7 +52,10 @@ class _Line:
     marks: set[str]
 
     def real(self, index: int, what: str, unit: str = "") -> float | None:
-        return parse_number(re.sub(rf"(?i)\s*{unit}$", "", self.cells[index]), self.marks, what, self.number)
+        text = re.sub(rf"(?i)\s*{unit}$", "", self.cells[index])
+        # A spreadsheet takes a number with a unit for text, and leaves its point alone.
+        is_as_printed = text != self.cells[index] and "," not in text
+        return parse_number(text, {"."} if is_as_printed else self.marks, what, self.number)
 
     def count(self, index: int, what: str) -> int:
         count = whole(self.real(index, what), what, self.number)

@@ -33,6 +33,7 @@ class MappedRow(Row):
     queries: Int | None
     tokens: Int | None
     concurrency: Int | None
+    energy_parts: Int | None = None  # how many are mapped, where the total is not
 
 
 class MappedValue(Row):
@@ -95,6 +96,7 @@ class _Line:
     def row(self, number: int) -> MappedRow:
         work = {column: self.setting(column) for column in self._mapping.workload}
         workload = ", ".join(f"{column} {value}" for column, value in work.items())
+        mapped = self._mapping.columns.keys()
         return MappedRow(
             row_number=number,
             table_name=self._mapping.name,
@@ -109,6 +111,7 @@ class _Line:
             queries=self.count("queries"),
             tokens=self.count("tokens"),
             concurrency=self.count("concurrency"),
+            energy_parts=None if "total_energy" in mapped else len(mapped & {"gpu_energy", "cpu_energy", "ram_energy"}),
         )
 
     def values(self) -> list[tuple[str, str | None, float]]:

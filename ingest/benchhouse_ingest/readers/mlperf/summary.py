@@ -13,6 +13,7 @@ from benchhouse_ingest.reader import Int, Row
 BANNER = re.compile(r"^\s*={8,}\s*^[ \t]*MLPerf Results Summary[ \t\r]*$", re.M)
 
 _PARAMETER = re.compile(r"^[ \t]*([a-z_]+(?: \([mn]s\))?) ?: *(-?[\d.e+]+)[ \t\r]*$", re.M)
+_ERRORS = re.compile(r"^[ \t]*(\d{1,18}) errors? encountered", re.M | re.I)
 _SCENARIOS = {name.lower(): name for name in ("Offline", "Server", "SingleStream", "MultiStream")}
 _LATENCIES = {"latency": "latency", "ttft": "first token latency", "tpot": "time to output token"}
 _STATISTICS = {"mean": "mean"} | {f"p{rank}": f"{rank}.00 percentile" for rank in (50, 90, 95, 99)}
@@ -25,6 +26,8 @@ _FIELDS = {
     "completed tokens per second": "tokens_per_s",
     "tokens per second (inferred)": "tokens_per_s",
     "completed tokens per second (inferred)": "tokens_per_s",
+    "tps w/ loadgen overhead": "tokens_per_s",
+    "mean time per output token (ns)": "tpot_mean_ns",
     "* early stopping 90th percentile estimate": "early_stopping_p90_ns",
     "* early stopping 99th percentile estimate": "early_stopping_p99_ns",
     "samples_per_query": "samples_per_query",
@@ -78,6 +81,7 @@ class MlperfResult(Row):
     min_duration_ms: float | None = None
     query_count: Int | None = None  # this and the next are from the detail log
     generated_samples_per_query: Int | None = None
+    errors: Int | None = None
 
 
 def read_summaries(file: RawFile) -> Iterator[tuple[MlperfResult, dict[str, str]]]:
@@ -114,7 +118,9 @@ def _result(text: str, first_line: int) -> MlperfResult:
     }
     fields["samples_per_query"] = whole(fields.get("samples_per_query"), "samples_per_query")
     unmet = [label for label, value in words.items() if label.endswith(" satisfied") and value.upper() == "NO"]
+    errors = _ERRORS.search(text)
     return MlperfResult(
+        errors=int(errors[1]) if errors else None,
         scenario=scenario,
         is_valid=words["result is"].upper() == "VALID",
         unmet=", ".join(label.replace(" satisfied", " not satisfied") for label in unmet),

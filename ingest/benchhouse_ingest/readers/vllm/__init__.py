@@ -59,7 +59,9 @@ def _is_vllm_serve(file: RawFile) -> bool:
 
 def _is_sglang(file: RawFile) -> bool:
     # The server's configuration comes before the results, and can be longer than the head.
-    is_before_results = b'"server_info"' in file.head and has_json_numbers(file.head, "random_range_ratio")
+    is_before_results = b'"server_info"' in file.head and (
+        has_json_numbers(file.head, "random_range_ratio") or _OPENINGS["sglang_serving"].match(file.head) is not None
+    )
     return not _is_vllm_serve(file) and (
         is_before_results or has_json_numbers(file.head, "total_output_tokens_retokenized")
     )

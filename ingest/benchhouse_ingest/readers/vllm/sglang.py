@@ -79,6 +79,9 @@ def sglang_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
         "random_range_ratio": client.random_range_ratio if is_random else None,
     }
     result = serving_result(written | lengths, line)
+    key = (result.duration, result.completed, result.total_output_tokens)
+    if not result.total_output_tokens and "embedding" in str(written.get("backend")):  # its 0 is vLLM's missing key
+        result.total_output_tokens = result.output_throughput = result.requested_output_len = None
     read_elsewhere = {*READ_AS_RESULT, "server_info", "concurrency"}  # its concurrency is the measured mean
     read_elsewhere.update(() if client.dataset_name in _WITH_IMAGES else _RANDOM_LENGTHS)
     read_elsewhere.update(["sharegpt_output_len"] if is_random or is_sharegpt else ())
@@ -95,7 +98,7 @@ def sglang_record(written: dict[str, Any], line: int, file: RawFile) -> Record:
     settings |= settings_beside(written, read_elsewhere) | load_settings(result)
     settings["tag"] = without_private_parts(str(client.tag or ""), 80)
     run = serving_run(result, written, model=model, settings=settings_json(settings), tool_version=server.version)
-    return Record((result.duration, result.completed, result.total_output_tokens), [run, result], file)
+    return Record(key, [run, result], file)
 
 
 def sglang_as_saved(arguments: dict[str, Any]) -> dict[str, Any]:
