@@ -8,6 +8,7 @@ from support.llama_bench import BATCHED, HEADER, ROW, real, record, runs_of, tab
 from support.one_file import Read
 
 GPU = "ggml_cuda_init: found 1 CUDA devices:\n  Device 0: NVIDIA A40, compute capability 8.6, VMM: yes\n"
+TWO_GPUS = GPU + "  Device 1: NVIDIA T4, compute capability 7.5, VMM: yes\n"
 LOST = "terminate called after throwing an instance of 'vk::DeviceLostError'\n  what():  submit: ErrorDeviceLost\n"
 NO_MODEL = "main: error: failed to load model '/home/ann/big.gguf'\n"
 
@@ -92,6 +93,33 @@ def test_a_crash_between_tests_is_not_of_the_test_that_ended(tables, tmp_path):
     failed = "select model, settings ->> 'failed_after' as after from dim_runs where status = 'failed' order by model"
     assert tables.rows(failed) == [{"model": "big", "after": "pp16"}, {"model": "tiny", "after": "pp16"}]
     assert tables.value("select count(distinct series_id) from dim_runs") == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "hardware"),
+    [
+        (TWO_GPUS + HEADER, "NVIDIA A40 + NVIDIA T4"),
+        (TWO_GPUS + BATCHED, "NVIDIA A40 + NVIDIA T4"),
+        ("$ llama-bench -m a.gguf -o json\n" + TWO_GPUS, "NVIDIA A40 + NVIDIA T4"),
+        ("$ llama-bench -sm none -mg 1\n" + TWO_GPUS + HEADER.replace("ngl", "sm"), "NVIDIA T4"),
+        ("ggml_vulkan: 0 = Chip (radv) | uma: 1\nggml_vulkan: 1 = Card (radv) | uma: 0\n" + HEADER, "Card"),
+        (TWO_GPUS + HEADER.replace("ngl", "dev"), None),
+        (TWO_GPUS, None),
+    ],
+)
+def test_a_crash_names_the_devices_that_it_is_sure_to_have_had(tmp_path, text, hardware):
+    assert [run.hardware for run in runs_of(tmp_path, text + LOST)] == [hardware]
+
+
+@pytest.mark.parametrize(
+    ("column", "value", "hardware"), [("ngl", "99", "NVIDIA A40 + NVIDIA T4"), ("sm", "none", None)]
+)
+def test_a_crash_on_several_gpus_stays_with_its_setup(tables, tmp_path, column, value, hardware):
+    header = TWO_GPUS + HEADER.replace("ngl", column)
+    files = {"2026-01-01/a.log": header + ROW.replace("99", value), "2026-01-02/a.log": header + LOST}
+    tables.build(write(tmp_path, files))
+    assert tables.value("select hardware from dim_runs where status = 'failed'") == hardware
+    assert tables.column("select count(*) from dim_runs group by series_id") == [2]
 
 
 def test_the_batched_benchmark_crashes_too(tmp_path):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from support import ROOT, write
-from support.llama_bench import HEADER, ROW, record, runs_of, settings_of, table, wrapped
+from support.llama_bench import BATCHED, HEADER, ROW, record, runs_of, settings_of, table, wrapped
 from support.one_file import Read
 from support.tables import Tables
 
@@ -116,13 +116,91 @@ def test_both_tables_under_one_heading_are_ranked(built):
         ({"backends": "CUDA,Vulkan", "devices": "Vulkan0"}, "2x A40 + T4", None),
         ({"backends": "Vulkan", "gpu_info": "Intel(R) UHD Graphics 770, T4"}, "T4", 1),
         ({"backends": "Vulkan", "gpu_info": "AMD Radeon Graphics"}, "AMD Radeon Graphics", 1),
+        ({"backends": "Vulkan", "gpu_info": "T4, T4, AMD Ryzen 9 9950X 16-Core Processor"}, "2x T4", 2),
+        ({"backends": "Vulkan", "gpu_info": "Radeon 8060S Graphics (RADV GFX1151), T4"}, "T4", 1),
+        (
+            {"backends": "Vulkan", "gpu_info": "Intel(R) Arc(TM) Graphics, Intel(R) Arc(TM) A770"},
+            "Intel(R) Arc(TM) A770",
+            1,
+        ),
+        (
+            {"backends": "Vulkan", "gpu_info": "Radeon Graphics (RADV GFX1201), T4"},
+            "Radeon Graphics (RADV GFX1201) + T4",
+            2,
+        ),
+        ({"backends": "Vulkan", "gpu_info": "AMD Ryzen 7, T4", "devices": "Vulkan0"}, "AMD Ryzen 7", 1),
+        ({"backends": "ROCm", "gpu_info": "Radeon RX 7800, AMD Ryzen 7"}, "Radeon RX 7800 + AMD Ryzen 7", None),
+        ({"backends": "ROCm", "gpu_info": "AMD Radeon Graphics, AMD Radeon Graphics"}, "2x AMD Radeon Graphics", 2),
         ({"backends": "CUDA,RPC", "gpu_info": "T4"}, "T4", None),
+        ({"backends": "CUDA,RPC", "gpu_info": "T4, T4", "rpc_servers": ""}, "2x T4", 2),
+        ({"gpu_info": "T4", "rpc_servers": "ann-pc:50052"}, "T4", None),
     ],
 )
 def test_the_devices_that_ran(tmp_path, changes, hardware, devices):
     machine = {"gpu_info": "A40, A40, T4", "cpu_info": "Xeon", "backends": "CUDA", "n_gpu_layers": 99}
     (run,) = runs_of(tmp_path, record(**machine | changes))
     assert (run.hardware, run.devices) == (hardware, devices)
+
+
+@pytest.mark.parametrize(
+    "results", [table(), BATCHED + "| 8 | 2 | 1 | 10 | 0.1 | 80.00 | 0.1 | 20.00 | 0.2 | 50.00 |\n"]
+)
+def test_vulkans_log_says_which_gpu_is_integrated(tmp_path, results):
+    log = "ggml_vulkan: 0 = Odd Chip (radv) | uma: 1\nggml_vulkan: 1 = AMD Radeon Graphics (radv) | uma: 0\n"
+    (run,) = runs_of(tmp_path, log + results.replace("CUDA", "Vulkan"))
+    assert (run.hardware, run.devices) == ("AMD Radeon Graphics", 1)
+
+
+PROCESSORS = {"cpu_info": "Xeon"}, {"cpu_info": "Atom"}
+APART = {
+    "some-layers": [cpu | {"n_gpu_layers": 10} for cpu in PROCESSORS],
+    "no-layers": [cpu | {"n_gpu_layers": 0} for cpu in PROCESSORS],
+    "experts": [cpu | {"n_cpu_moe": 8} for cpu in PROCESSORS],
+    "cache": [cpu | {"no_kv_offload": True} for cpu in PROCESSORS],
+    "overrides": [cpu | {"tensor_buft_overrides": "exps=CPU"} for cpu in PROCESSORS],
+    "fitted": [cpu | {"fit_target": 1024, "n_gpu_layers": -1} for cpu in PROCESSORS],
+    "remote": [{"rpc_servers": ""}, {"rpc_servers": "ann-pc:50052"}],
+    "other-remote": [{"rpc_servers": "ann-pc:50052"}, {"rpc_servers": "10.1.2.3:50052"}],
+    "listed-remotes": [{"rpc": ["ann-pc:50052"]}, {"rpc": ["ann-pc:50052", "ann-pc:50053"]}],
+    "clock": [{"gpu_clock_mhz": 1005}, {"gpu_clock_mhz": 1593}],
+    "memory-speed": [{"ram": {"speed_mhz": 4800}}, {"ram": {"speed_mhz": 6000}}],
+    "frequency": [{"cpu_freq_ghz": 2.4}, {"cpu_freq_ghz": 3.65}],
+    "tdp": [{"tdp_watts": 85}, {"tdp_watts": 120}],
+    "network": [{"network_latency_ms": 1}, {"network_latency_ms": 20}],
+}
+POOLED = {
+    "all-layers": PROCESSORS,
+    "gpu-overrides": [cpu | {"tensor_buft_overrides": "exps=CUDA0", "n_gpu_layers": -1} for cpu in PROCESSORS],
+    "no-remote": [{}, {"rpc_servers": ""}],
+    "other-port": [{"rpc_servers": "ann-pc:50052"}, {"rpc_servers": "ann-pc:50060"}],
+    "mean-clock": [{"avg_clock_mhz": 1980}, {"avg_clock_mhz": 1995}],
+    "sensed-clock": [{"sensors": {"sclk_mhz": 1980}}, {"sensors": {"sclk_mhz": 1995}}],
+    "exact-clock": [{"gpu_clock_mhz": 1987.4}, {"gpu_clock_mhz": 1991.2}],
+    "measured": [{"wall_clock_s": n, "power_w": n, "temp_c": n, "vram_mib": n} for n in (61, 62)],
+}
+
+
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    machine = {"gpu_info": "T4", "backends": "CUDA"}
+    files = {
+        f"{name}.jsonl": "".join(
+            record(**machine | test, model_filename=f"{name}.gguf", avg_ts=rate) for rate, test in enumerate(tests, 1)
+        )
+        for name, tests in (APART | POOLED).items()
+    }
+    return Tables(tmp_path_factory.mktemp("warehouse")).build(write(tmp_path_factory.mktemp("files"), files))
+
+
+@pytest.mark.parametrize("name", APART | POOLED)
+def test_what_was_chosen_parts_two_runs_and_what_was_measured_does_not(pairs, name):
+    rates = pairs.column("select tokens_per_s from mart_throughput_ranking where model = ? order by rank", name)
+    assert rates == ([2, 1] if name in APART else [1.5])
+
+
+def test_no_address_of_a_server_is_kept(pairs):
+    stored = str(pairs.column("select settings from dim_runs"))
+    assert not [part for part in ("ann", "10.1", "50052") if part in stored]
 
 
 def test_defaults_and_false_are_kept(tmp_path):

@@ -94,7 +94,7 @@ READERS = [
     Reader(
         format="llama_bench",
         description="llama-bench: json, jsonl, csv, md and sql",
-        version=2,
+        version=3,
         rows=(LlamaBenchTest, BatchedPoint),
         recognises=_is_llama_bench,
         read=each_file(_read),
@@ -102,7 +102,7 @@ READERS = [
     Reader(
         format=batched.FORMAT,
         description="llama-batched-bench: md and jsonl",
-        version=2,
+        version=3,
         rows=(LlamaBenchTest, BatchedPoint),
         recognises=lambda file: _has_batched_points(file) and not _has_tests(file),
         read=each_file(_read),

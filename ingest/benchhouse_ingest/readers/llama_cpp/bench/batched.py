@@ -13,7 +13,6 @@ from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
 from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
 from benchhouse_ingest.readers.llama_cpp.bench.command import command_settings
 from benchhouse_ingest.readers.llama_cpp.bench.context import Context
-from benchhouse_ingest.readers.llama_cpp.bench.devices import device_names
 from benchhouse_ingest.readers.llama_cpp.bench.extras import extra_settings
 from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable
 
@@ -129,11 +128,12 @@ def records(file: RawFile, tables: list[MarkdownTable]) -> Iterator[tuple[int, R
             sweeps[setup] += 1
         measured.add((point.pp, point.tg, point.pl))
         settings |= {"n_prompt": point.pp, "n_gen": point.tg, "concurrency": point.pl}
+        hardware, devices = context.hardware(settings)
         run = Run(
             task="text_generation",
             model=context.model,
-            hardware=device_names(context.devices),
-            devices=1 if len(context.devices) == 1 and settings["n_gpu_layers"] != 0 else None,
+            hardware=hardware,
+            devices=devices if devices == 1 else None,  # it does not print how it splits a model
             batch_size=point.pl,
             heading=heading,
             settings=settings_json(settings | {"sweep": sweeps[setup] if sweeps[setup] > 1 else None}),

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.parsing.privacy.secrets import is_secret_key, without_secrets
-from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown, build_name, plain
+from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown, build_name, plain, rpc_settings
 
 # The options that a test's own record states, by their short names. Markdown's columns go by most of them too.
 SHORT_NAMES = {
@@ -75,7 +75,7 @@ def command_settings(line: str) -> dict[str, Any]:
     is_one_file = len(models) == 1 and models[0].endswith(".gguf") and not re.search(r"[,$*]", base_name(models[0]))
     settings |= {
         "program": build_name(program[1]) if program else None,
-        "rpc_server_count": given["rpc"].count(",") + 1 if "rpc" in given else None,
+        **(rpc_settings(given["rpc"]) if "rpc" in given else {}),
         "no_warmup": 1 if "no-warmup" in given else None,
         "model_file": base_name(models[0]) if is_one_file and "," not in models[0] else None,
     }

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 from benchhouse_ingest.readers.llama_cpp.bench.command import PROGRAM
+from benchhouse_ingest.readers.llama_cpp.bench.devices import hardware
 from benchhouse_ingest.readers.llama_cpp.bench.values import model_name
 
 _DEVICE = re.compile(
@@ -19,6 +21,7 @@ _SETTING = re.compile(r"(\w+) = (-?\d+)")
 @dataclass(frozen=True)
 class Context:
     devices: tuple[str, ...] = ()
+    uma: tuple[tuple[str, bool], ...] = ()  # for each of Vulkan's devices, whether it shares the processor's memory
     model: str | None = None
     settings: tuple[tuple[str, str], ...] = ()  # the line that llama-batched-bench prints above its table
     command: str = ""
@@ -32,17 +35,21 @@ class Context:
         if device := _DEVICE.search(line):
             index, name = (part for part in device.groups() if part)
             earlier = self.devices[: int(index)] if index.isdigit() else ()
-            return replace(self, devices=(*earlier, name.strip()))
+            uma = [(name.strip(), "| uma: 1" in line)] if "| uma: " in line else []
+            return replace(self, devices=(*earlier, name.strip()), uma=(*self.uma[: len(earlier)], *uma))
         if loaded := _MODEL_FILE.search(line):
             return replace(self, model=model_name(loaded[1]))
         if hub_model := _HUB_MODEL.match(line):
             return replace(self, model=hub_model[1])
         if line.startswith("#"):
-            return replace(self, model=None, devices=(), command="")  # a new section of a document
+            return replace(self, model=None, devices=(), uma=(), command="")  # a new section of a document
         if "llama-b" in line and PROGRAM.search(line):
             # Of several commands above one table, any may be its own.
             return replace(self, command="?" if self.command else line.strip())
         return self
+
+    def hardware(self, settings: dict[str, Any]) -> tuple[str | None, int | None]:
+        return hardware(", ".join(self.devices), "", settings, dict(self.uma))
 
     def after_table(self) -> "Context":
         """The next table may be of another command, on another machine."""

@@ -12,7 +12,6 @@ from benchhouse_ingest.reader import Record, Run, settings_json
 from benchhouse_ingest.readers.llama_cpp.bench import batched, command
 from benchhouse_ingest.readers.llama_cpp.bench.causes import GAVE_UP, cause_in, may_hold_cause, sign_in
 from benchhouse_ingest.readers.llama_cpp.bench.context import Context
-from benchhouse_ingest.readers.llama_cpp.bench.devices import device_names
 from benchhouse_ingest.readers.llama_cpp.bench.markdown import BUILD_LINE, MarkdownTable, lines_of
 from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown, model_name
 
@@ -25,6 +24,7 @@ _STARTUP = re.compile(r"ggml_(?:cuda_init|metal_\w*init|vulkan: (?:Found |\d+ = 
 _BACKTRACE = re.compile(r"(?:^|/)(llama-[a-z-]+|rpc-server)\((?:\w*\+0x\w+)?\) ?\[0x|^\d+ +(llama-[a-z-]+) +0x")
 _FRAME = re.compile(r".*\) ?\[0x\w+\]$|#\d+ +0x")
 _MODEL_PATH = re.compile(r"model '(.+)'")
+_DEVICE_CHOICES = ("dev", "sm", "mg", "ts", "device", "split-mode", "main-gpu", "tensor-split", "main_gpu")
 _BENCHMARKS = {"llama-bench": "llama_bench", "llama-batched-bench": batched.FORMAT}
 
 
@@ -129,12 +129,21 @@ def _format(attempt: _Attempt) -> str | None:
     return "llama_bench" if is_quiet or GAVE_UP.match(first) else None
 
 
+def _hardware(attempt: _Attempt, settings: dict[str, Any]) -> str | None:
+    """The name that its result would have had. Any other would part the crash from its setup, while none does not."""
+    if len(attempt.context.devices) == 1 or _format(attempt) == batched.FORMAT:
+        return attempt.context.hardware({})[0]
+    # A table has a column for each option that is not at its default.
+    choices = attempt.table.columns if attempt.table else command.options(attempt.context.command)
+    is_told = attempt.table or command.PROGRAM.search(attempt.context.command)
+    is_open = any(command.SHORT_NAMES.get(choice) not in settings for choice in choices if choice in _DEVICE_CHOICES)
+    return attempt.context.hardware(settings)[0] if is_told and not is_open else None
+
+
 def _run(attempt: _Attempt, cause: str) -> Run:
     context = attempt.context
     settings = command.command_settings(context.command) | command.recorded_settings(command.options(context.command))
-    run = Run(
-        status="failed", error=cause, hardware=device_names(context.devices) if len(context.devices) == 1 else None
-    )
+    run = Run(status="failed", error=cause, hardware=_hardware(attempt, settings))
     if _format(attempt) == batched.FORMAT:
         settings, run.model = batched.stated_settings(dict(context.settings)), context.model
     gave_up = next(filter(None, map(GAVE_UP.match, attempt.lines)), None)

@@ -3,16 +3,19 @@
 import functools
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.parsing.stated_settings import stated_settings
 from benchhouse_ingest.readers.llama_cpp.bench import command
-from benchhouse_ingest.readers.llama_cpp.bench.values import build_name, model_name, plain
+from benchhouse_ingest.readers.llama_cpp.bench.values import build_name, model_name, plain, rpc_settings
 
 PHASE = re.compile(r"(?i)(?P<prefill>pp|prefill|prompt)|(?P<decode>tg|decode|gen|generation)")
 TEST = re.compile(r"(?i)(?:pp ?(?P<n_prompt>\d+))?\+?(?:tg ?(?P<n_gen>\d+))?(?: ?@ ?d(?P<n_depth>\d+))?")
 LENGTH = re.compile(r"value|tokens|n_tokens|length|size")
+RPC_SERVERS = re.compile(r"(?i)rpc(?:[_-]?(?:servers?|hosts?|endpoints?|nodes?|workers?))?")
+
+_Kind = Literal["text", "round", "number"]
 
 
 def _words(*words: str) -> re.Pattern[str]:
@@ -31,7 +34,14 @@ _MEASURED = _words(
     r"temp|temperature|power|energy|util\w*|usage|rss|vram|mem|memory|load$|uptime|ppl|perplexity|accuracy|score",
     "per|samples|metrics|stats|results?|sensors|summary",
 )
-_LIMIT = _words("limit|cap|target|budget|tdp|lock|locked")
+_LIMIT = _words("limit|cap|target|budget|c?tdp|tgp|ppt|pl[12]|lock|locked|set|setpoint|fixed|requested|injected")
+# People set these at least as often as they measure them, so only a further word makes them a measurement.
+_KNOB = _words(r"clocks?|\w*clk|freq\w*|[mg]hz|mts|volt\w*|offset|delay|sleep|cooldown|timeout|interval|network|net")
+_OBSERVED = _words(
+    r"avg|average|mean|median|p\d\d|std|stdev|stddev|peak|delta|used|cur|current|actual|effective|measured|observed",
+    "start|end|before|after|wall|elapsed|samples|metrics|stats|results?|sensors|telemetry|summary",
+)
+_ROUND = re.compile(r"True|False|-?(?:\d+(?:\.0+)?|\d\.\d\d?|0\.\d{3})(?: ?m?s)?")
 _PATH = re.compile(r"^[/~.]|\\|/.*/|\.[a-z]{2,5}$|@")
 
 
@@ -54,11 +64,13 @@ def is_command(value: Any) -> bool:
 def extra_settings(extras: dict[str, Any], record: dict[str, Any]) -> dict[str, Any]:
     """What repeats the record is left out: it would part the tests of one sweep."""
     settings: dict[str, Any] = {}
-    for name, value in flattened(extras):
+    for name, value in flattened(_with_servers_as_text(extras)):
         last = name.rpartition(".")[2]
-        if not _may_be_setting(name, isinstance(value, str) and not _is_number(value)) or last in record:
+        if not _may_be_setting(name, _kind(value)) or last in record:
             continue
-        if is_command(value) and last not in command.SHORT_NAMES:
+        if RPC_SERVERS.fullmatch(last) and isinstance(value, str) and (":" in value or not value):
+            settings |= rpc_settings(value)
+        elif is_command(value) and last not in command.SHORT_NAMES:
             settings |= command.command_settings(value)
         elif isinstance(value, str) and re.search(r"llama-bench(?:\.exe)?$", value):
             settings["program"] = build_name(value)
@@ -71,18 +83,37 @@ def extra_settings(extras: dict[str, Any], record: dict[str, Any]) -> dict[str, 
     return settings
 
 
+def _with_servers_as_text(fields: dict[str, Any]) -> dict[str, Any]:
+    def as_text(name: str, value: Any) -> Any:
+        if isinstance(value, list) and RPC_SERVERS.fullmatch(name):
+            return ",".join(map(str, value))
+        return _with_servers_as_text(value) if isinstance(value, dict) else value
+
+    return {name: as_text(name, value) for name, value in fields.items()}
+
+
+def _kind(value: Any) -> _Kind:
+    if isinstance(value, str) and not _is_number(value):
+        return "text"
+    return "round" if _ROUND.fullmatch(str(value)) else "number"
+
+
 def _is_number(text: str) -> bool:
     return re.fullmatch(r"(?i)-?[\d.,]+(?: ?± ?[\d.]+)? ?(?:[KMG]i?B|°?C|W|m?s|%|t/s)?|n/?a|nan|-?", text) is not None
 
 
 @functools.lru_cache(4096)
-def _may_be_setting(name: str, is_text: bool) -> bool:
+def _may_be_setting(name: str, kind: _Kind) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[ /-]", "_", name).lower()
     if command.VARIABLE.fullmatch(name.rpartition(".")[2]):
         return True
     if _NO_SETTING.search(words):
         return False
-    return is_text or not _MEASURED.search(words) or _LIMIT.search(words) is not None
+    if kind == "text" or _LIMIT.search(words):
+        return True
+    if _KNOB.search(words):
+        return kind == "round" and not _OBSERVED.search(words)
+    return not _MEASURED.search(words)
 
 
 def _is_chosen(value: Any) -> bool:

@@ -64,7 +64,8 @@ def from_markdown(tables: list[MarkdownTable]) -> Tests:
             marks = decimal_marks(part for _, cells in table.rows for part in _PLUS_MINUS.split(cells["t/s"]))
             commanded = command_settings(table.context.command)
             for line, cells in table.rows:
-                yield Written(line, _markdown_fields(table, dict(cells), marks, line), commanded, table.heading)
+                fields = _markdown_fields(table, dict(cells), marks, line)
+                yield Written(line, fields, commanded, table.heading, dict(table.context.uma))
 
 
 def _markdown_fields(table: MarkdownTable, cells: dict[str, str], marks: set[str], line: int) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from benchhouse_ingest.parsing.json_text import typed, typed_row
 from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.parsing.privacy.secrets import is_secret_key
 from benchhouse_ingest.reader import Int, Record, Row, Run, settings_json
-from benchhouse_ingest.readers.llama_cpp.bench.devices import hardware
-from benchhouse_ingest.readers.llama_cpp.bench.extras import extra_settings
+from benchhouse_ingest.readers.llama_cpp.bench.devices import hardware, helping_processor
+from benchhouse_ingest.readers.llama_cpp.bench.extras import RPC_SERVERS, extra_settings
 from benchhouse_ingest.readers.llama_cpp.bench.values import model_name, plain
 
 # The tool's own settings, old and new. Any other field is a script's, or newer than this reader.
@@ -45,6 +45,7 @@ class Written:
     fields: dict[str, Any]
     around: dict[str, Any] = field(default_factory=dict)  # the settings that a wrapper or a command adds
     heading: str | None = None
+    uma: dict[str, bool] = field(default_factory=dict)  # what Vulkan's log says of each GPU
 
 
 class LlamaBenchTest(Row):
@@ -99,7 +100,9 @@ def _unknown_settings(fields: dict[str, Any]) -> dict[str, Any]:
     listed = names[names.index("model_n_params") : names.index("n_prompt")] if "model_n_params" in names else []
     newer = {name: plain(unknown[name]) for name in listed if name in unknown and not is_secret_key(name)}
     return extra_settings(unknown, {name: fields[name] for name in fields.keys() - unknown.keys()}) | {
-        name: value for name, value in newer.items() if _PLAIN_WORD.fullmatch(str(value))
+        name: value
+        for name, value in newer.items()
+        if _PLAIN_WORD.fullmatch(str(value)) and not RPC_SERVERS.fullmatch(name)
     }
 
 
@@ -114,7 +117,9 @@ def _utc_time(text: str, line: int) -> datetime:
 def record_of(written: Written, file: RawFile) -> Record:
     line = written.line
     fields = {
-        name: value for name, value in written.fields.items() if value not in (None, "") or name == "model_n_params"
+        name: value
+        for name, value in written.fields.items()
+        if value not in (None, "") or name in ("model_n_params", "rpc_servers")
     }
     test, names = typed_row(fields, LlamaBenchTest, line), typed(fields, _Names, line)
     model_file = base_name(names.model_filename)
@@ -124,7 +129,8 @@ def record_of(written: Written, file: RawFile) -> Record:
     settings = added | _settings(fields) | {"model_file": model_file or added.get("model_file")}
     settings |= {"model_type": model_type, "n_prompt": test.n_prompt, "n_gen": test.n_gen, "n_depth": test.n_depth}
     started_at = _utc_time(names.test_time, line) if names.test_time else None
-    hardware_name, devices = hardware(names.gpu_info, names.cpu_info, settings)
+    hardware_name, devices = hardware(names.gpu_info, names.cpu_info, settings, written.uma)
+    settings["cpu_info"] = helping_processor(names.cpu_info, hardware_name, settings)
     run = Run(
         started_at=started_at,  # before the warm-up, whose length is unknown: so is the end
         is_utc=started_at is not None,

@@ -1,6 +1,7 @@
 """A setting's value, spelt the same whichever output it came from."""
 
 import functools
+import hashlib
 import re
 from typing import Any
 
@@ -34,6 +35,13 @@ def _plain_text(written: str) -> int | str:
 
 def without_addresses(text: str) -> str:
     return _RPC_SERVER.sub("RPC", text) if ":" in text else text
+
+
+def rpc_settings(servers: str) -> dict[str, Any]:
+    """Their number, and a digest of their hosts that is too short to be turned back into an address."""
+    hosts = sorted(re.sub(r":\d+$", "", server) for server in re.findall(r"[^\s,;'\"]+", servers))
+    digest = "#" + hashlib.sha256(" ".join(hosts).encode(errors="replace")).hexdigest()[:3]
+    return {"rpc_server_count": len(hosts)} | ({"rpc_digest": digest} if hosts else {})
 
 
 def as_shown(line: str) -> str:
