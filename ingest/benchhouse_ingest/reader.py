@@ -65,6 +65,7 @@ class Record:
     unfinished_key: Any = None  # the key that the run had before its result was written, if that was another
     # The key less its figures, where those are rounded and undated, so that two runs may print the same by chance.
     test: Any = None
+    printed_key: Any = None  # of a dated result: the key of the row that the tool prints for it. `test` is that row's
 
 
 @dataclass(frozen=True)

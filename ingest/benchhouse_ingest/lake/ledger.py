@@ -44,11 +44,11 @@ class Entry(Row):
     file_bytes: Int | None = None
     start_crc: Int | None = None
     file_hash: str | None = None  # where bytes_hash covers other files too
-    # Of an undated row with rounded figures. See updating/equal_rows.py.
+    # Of an undated row with rounded figures, or a dated result that is also printed as one. See updating/equal_rows.py.
     test: Int | None = None
     block: Int | None = None
-    key_id: str | None = None  # the id of the first equal row of its file, if that is another
-    read_id: str | None = None  # the id that it was read with, where another run has that
+    key_id: str | None = None  # the id of that printed row, or of the first equal row of its file if that is another
+    read_id: str | None = None  # the id that it was read with, where its run has another
     is_overwritten: bool = False  # its file no longer holds it
 
 

@@ -26,7 +26,7 @@ class CheckedRecord:
     record_id: str
     rows: dict[type[Row], list[Row]]
     rows_hash: str
-    key_id: str | None  # the record_id of the first equal record of its file, if that is another
+    key_id: str | None  # the id of its printed row, or of the first equal record of its file if that is another
 
 
 @dataclass(slots=True)
@@ -107,6 +107,8 @@ def _checked(reader: Reader, records: list[Record]) -> list[CheckedRecord]:
         # Equal rows of one file are separate runs.
         record_id = short_hash(key if count == 1 else key + str(count).encode())
         first_id = short_hash(key) if count > 1 else None
+        if record.printed_key is not None:
+            first_id = short_hash(encoded_key(record.format or reader.format, record.printed_key))
         rows: dict[type[Row], list[Row]] = {}
         for row in record.rows:
             rows.setdefault(type(row), []).append(row)

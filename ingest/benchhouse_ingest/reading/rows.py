@@ -125,7 +125,7 @@ def _add_records(rows: _Rows, reading: Reading, ingest_number: int) -> None:
             main = record.file
             size, crc = (len(main.data), start_crc(main.data)) if main in hashes else (None, None)
         test = None
-        if record.test is not None and record.stamp is None:
+        if record.test is not None and (record.stamp is None or record.printed_key is not None):
             test = zlib.crc32(encoded_key("", record.test))
             if test in tests:
                 block, tests = block + 1, set()

@@ -1,4 +1,4 @@
-"""Gives separate ids to runs that printed the same rounded figures by chance.
+"""Decides which rows with the same rounded figures are one run. A saved result takes part as the row that it prints.
 
 A block is a stretch of a file's rows in which no test comes twice: mostly one table. Equal rows are copies unless their
 blocks disagree. A run keeps the id that it has, and a new one takes the id of its key while that is free.
@@ -12,8 +12,11 @@ import msgspec
 
 from benchhouse_ingest.files.fingerprint import short_hash
 from benchhouse_ingest.lake.revision import Revision
+from benchhouse_ingest.updating.moves import shared_end
+from benchhouse_ingest.updating.path_marks import name_other_runs
 
 _AGREEING_PER_EDIT = 10  # a long table with a few corrected rows is still a copy
+_ROUNDED_SETTING = "model_type"  # it holds the model's size, which the key has already compared as printed
 
 
 class _Block:
@@ -29,6 +32,8 @@ class _Row(NamedTuple):
     read_id: str
     stored_id: str | None
     is_forgotten: bool
+    is_saved: bool
+    is_alone: bool  # in its file
     stated: dict[str, Any]
     block: _Block
 
@@ -37,9 +42,9 @@ def part_equal_rows(revision: Revision) -> None:
     if not _find_shared_keys(revision):
         return
     blocks = {
-        (file, number): _Block(keys, tests)
-        for file, number, keys, tests in revision.db.sql("""
-            select file, block, list(key), list(test) from printed
+        (file, hashed, number): _Block(keys, tests)
+        for file, hashed, number, keys, tests in revision.db.sql("""
+            select file, bytes_hash, block, list(key), list(test) from printed
             where file in (select file from printed semi join shared using (key)) group by all
         """).fetchall()
     }
@@ -47,15 +52,22 @@ def part_equal_rows(revision: Revision) -> None:
     revision.show("runs", added=True)
     by_key = defaultdict(list)
     # Of the rows that shared an id, the first in this order stood for it.
-    for key, number, settings, hardware, version, *own in revision.db.sql("""
-        select key, block, settings, hardware, tool_version, entry_id, is_new, file, read_id, stored_id, is_forgotten
-        from printed semi join shared using (key)
+    for key, hashed, number, settings, hardware, version, *own in revision.db.sql("""
+        select
+            key, bytes_hash, block, settings, hardware, tool_version,
+            entry_id, is_new, file, read_id, stored_id, is_forgotten, is_saved, is_alone
+        from (select *, count(test) over (partition by file, bytes_hash) = 1 as is_alone from printed)
+        semi join shared using (key)
         left join (select *, true as is_new from added.runs union all by name select *, false as is_new from lake.runs)
             using (entry_id, is_new)
-        order by stored_rows desc nulls last, file, position
+        order by is_saved desc, stored_rows desc nulls last, file, position
     """).fetchall():
-        stated = msgspec.json.decode(settings or "{}") | {" hardware": hardware, " version": version}
-        by_key[key].append(_Row(*own, stated, blocks[own[2], number]))  # type: ignore[call-arg]
+        stated = msgspec.json.decode(settings or "{}") | {
+            " hardware": hardware,
+            " version": version,
+            _ROUNDED_SETTING: None,
+        }
+        by_key[key].append(_Row(*own, stated, blocks[own[2], hashed, number]))  # type: ignore[call-arg]
     changed = [
         (row.entry_id, row.is_new, run_id, None if run_id == row.read_id else row.read_id)
         for key, rows in by_key.items()
@@ -79,22 +91,27 @@ def _find_shared_keys(revision: Revision) -> bool:
         select
             entry_id, file, position, bytes_hash, test, block, record_id as stored_id,
             coalesce(read_id, record_id) as read_id, coalesce(key_id, read_id, record_id) as key,
-            entry_id is null as is_forgotten
-        from (from lake.entries union all by name from lake.forgotten) where stamp is null;
+            entry_id is null as is_forgotten, stamp is not null as is_saved
+        from (from lake.entries union all by name from lake.forgotten);
 
         create view fresh as
         select
-            entry_id, file, position, bytes_hash, test, block, record_id as read_id, coalesce(key_id, record_id) as key
+            entry_id, file, position, bytes_hash, test, block, record_id as read_id, coalesce(key_id, record_id) as key,
+            stamp is not null as is_saved
         from added.entries where test is not null;
 
         create table shared as
         select key from (
-            select key, bytes_hash, false as was_parted from fresh
+            -- Equal bytes prove a copy, unless they hold just one row.
+            select
+                key, if(count(*) over (partition by file) = 1, file, bytes_hash) as origin, is_saved,
+                false as has_other_id
+            from fresh
             union all
-            select key, if(file in (select file from fresh), null, bytes_hash), stored_id != read_id
+            select key, if(file in (select file from fresh), null, bytes_hash), is_saved, stored_id != read_id
             from stored semi join fresh using (key)
         )
-        group by key having min(bytes_hash) != max(bytes_hash) or bool_or(was_parted)
+        group by key having min(origin) != max(origin) and not bool_and(is_saved) or bool_or(has_other_id)
     """)
     if not revision.count("from shared"):
         return False
@@ -102,7 +119,10 @@ def _find_shared_keys(revision: Revision) -> bool:
         create table printed as
         with near as (
             select *, count(*) over (partition by file) as stored_rows from stored
-            where file in (select file from stored semi join shared using (key))
+            where (not is_saved or test is not null) and file in (select file from stored semi join shared using (key))
+            union all by name
+            -- An earlier release did not note the row that a saved result prints.
+            from stored semi join fresh using (file, read_id) where is_saved and test is null
         )
         select fresh.*, true as is_new, stored_id, stored_rows, coalesce(is_forgotten, false) as is_forgotten
         from fresh left join (select distinct on (file, read_id) * from near) using (file, read_id)
@@ -126,17 +146,24 @@ def _likeness(one: _Row, other: _Row) -> int:
     shared = 0 if one.file == other.file else _agreement(one.block, other.block)
     both = [name for name, value in one.stated.items() if value is not None and other.stated.get(name) is not None]
     # One row alone is weak proof, so then all that both state must agree too.
-    return 0 if shared == 1 and any(one.stated[name] != other.stated[name] for name in both) else shared
+    if shared == 1 and any(one.stated[name] != other.stated[name] for name in both):
+        return 0
+    return 0 if one.is_alone and other.is_alone and name_other_runs(one.file, other.file) else shared
 
 
 def _runs(rows: list[_Row]) -> list[list[_Row]]:
-    runs: list[list[_Row]] = []
+    saved = defaultdict(list)
+    for row in rows:
+        if row.is_saved:
+            saved[row.read_id].append(row)
+    runs = list(saved.values())
 
-    def fit(row: _Row, run: list[_Row]) -> tuple[int, bool, bool]:
+    def fit(row: _Row, run: list[_Row]) -> tuple[int, bool, bool, int]:
         has_its_id = row.stored_id is not None and any(own.stored_id == row.stored_id for own in run)
-        return min(_likeness(row, own) for own in run), has_its_id, run[0].read_id == row.read_id
+        likeness = min(_likeness(row, own) for own in run)
+        return likeness, has_its_id, run[0].read_id == row.read_id, likeness and shared_end(row.file, run[0].file)
 
-    for row in sorted(rows, key=lambda row: (-len(row.block.keys), row.file)):
+    for row in sorted((row for row in rows if not row.is_saved), key=lambda row: (-len(row.block.keys), row.file)):
         best = max(runs, key=functools.partial(fit, row), default=None)
         if best and fit(row, best)[0]:
             best.append(row)
@@ -149,8 +176,11 @@ def _ids(key: str, rows: list[_Row]) -> list[tuple[_Row, str]]:
     runs = _runs(rows)
     run_of = {id(row): number for number, run in enumerate(runs) for row in run}
     ids: dict[int, str] = {}
-    # A run with one stored id chooses before one with two, so that no id is left over.
-    stored = sorted(rows, key=lambda row: len({own.stored_id for own in runs[run_of[id(row)]]} - {None}))
+    # A run with one stored id chooses before one with two, so that no id is left over. A forgotten id comes last, as
+    # it would take the run's other rows out.
+    stored = sorted(
+        rows, key=lambda row: (len({own.stored_id for own in runs[run_of[id(row)]]} - {None}), row.is_forgotten)
+    )
     claims = [(row, row.stored_id) for row in stored] + [(row, row.read_id) for row in rows]
     for row, claim in claims:
         if claim and claim not in ids.values():

@@ -36,10 +36,10 @@ def find_moves(revision: Revision, listing: SourceListing) -> dict[str, str]:
     found = defaultdict(list)
     for old, new in revision.db.sql("select distinct old, new from pairs order by all").fetchall():
         found[old].append(new)
-    return {old: max(places, key=lambda new: _shared_end(old, new)) for old, places in found.items()}
+    return {old: max(places, key=lambda new: shared_end(old, new)) for old, places in found.items()}
 
 
-def _shared_end(one: str, other: str) -> int:
+def shared_end(one: str, other: str) -> int:
     """How many of their last parts are the same."""
     parts = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
     return len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], parts)))

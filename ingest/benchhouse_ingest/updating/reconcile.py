@@ -115,6 +115,8 @@ def _meets_earlier_rows(revision: Revision) -> tuple[bool, bool]:
                 select 1 from gone
                 union all select 1 from lake.files semi join added.files using (location)
                 union all select 1 from lake.forgotten semi join added.entries using (record_id)
+                union all select 1 from lake.forgotten
+                where coalesce(key_id, read_id, record_id) in (select coalesce(key_id, record_id) from added.entries)
                 union all select 1 from lake.entries semi join (
                     select unit from added.replaced union all select unit from added.entries
                 ) using (unit)

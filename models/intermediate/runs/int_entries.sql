@@ -60,6 +60,7 @@ select
         order by
             is_failed asc,
             ended_at desc nulls last,  -- a log that was copied while it still grew
+            stamp is null asc,  -- a printed row is rounded, and has no date
             is_held desc,
             is_quoted asc,
             is_copy asc,

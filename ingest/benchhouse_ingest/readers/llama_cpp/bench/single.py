@@ -145,7 +145,17 @@ def record_of(written: Written, file: RawFile) -> Record:
     )
     stamp = started_at.isoformat() if started_at else None
     key = (stamp, model_file or names.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
-    return Record(key, [run, test], file, stamp=stamp, test=key[:5])
+    printed = _printed_key(names, test) if stamp else None
+    return Record(key, [run, test], file, stamp=stamp, test=(printed or key)[:5], printed_key=printed)
+
+
+def _printed_key(names: _Names, test: LlamaBenchTest) -> tuple[Any, ...] | None:
+    """The key of the row that `-o md` prints for this test."""
+    if not (names.model_type and test.model_size) or test.stddev_ts is None:
+        return None
+    size = f"{test.model_size / 2**20:.2f} MiB" if test.model_size < 2**30 else f"{test.model_size / 2**30:.2f} GiB"
+    lengths = test.n_prompt, test.n_gen, test.n_depth
+    return None, f"{names.model_type}, {size}", *lengths, round(test.avg_ts, 2), round(test.stddev_ts, 2)
 
 
 def _version(names: _Names) -> str | None:
