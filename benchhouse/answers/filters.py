@@ -52,7 +52,10 @@ class Filters(NamedTuple):
         for column, texts in ("model", self.models), ("hardware", self.hardware):
             if texts:
                 written = [_holds(f"{rows}.{column}", text) for text in texts if column in own]
-                needs.append([*written, of_run([_holds(name, text) for name in _NAMES[column] for text in texts])])
+                tests = [_holds(name, text) for name in _NAMES[column] for text in texts]
+                if skips_unknown_keys:  # a run that died before it said may be of any
+                    tests.append(f"(status = 'failed' and concat({', '.join(_NAMES[column])}) = '')")
+                needs.append([*written, of_run(tests)])
         if self.where:
             keys = Keys(db, own)
             for key in dict.fromkeys(key for key, _ in self.where):

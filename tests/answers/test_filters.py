@@ -103,3 +103,16 @@ def test_every_answer_is_narrowed_and_counts_what_that_left_out(command, example
     for filters in (["--where", "format=none"], ["--model", "none!"], ["--hardware", "none!"], ["--work", "none!"]):
         assert answer(*filters, "-f", "json").rows == []
     assert "The filters leave out" in answer("--where", "format=none").out
+
+
+def test_a_failure_that_names_no_hardware_is_counted_under_any(command, tables, tmp_path):
+    files = {
+        "good.json": serve_result("a", gpu="G1"),
+        "nameless.json": serve_result("b", error="out of memory", duration=101),
+        "other.json": serve_result("c", error="out of memory", duration=102, gpu="G2"),
+    }
+    tables.build(write(tmp_path, files))
+    assert (
+        "1 run could not be ranked: failed"
+        in command("rank", "throughput", "--hardware", "G1", "-w", tables.folder).out
+    )

@@ -29,6 +29,8 @@ KEYS = {
     "gpu_ids": ("0", "0,1,2,3", True),
     "device_ids": ("0,1", "2,3", False),
     "environment": ({"CUDA_VISIBLE_DEVICES": "0"}, {"CUDA_VISIBLE_DEVICES": "0,1"}, True),
+    "clock_mhz": (1200, 1800, True),
+    "avg_clock_mhz": (1712, 1790, False),
     "tdp_watts": (300, 450, True),
     "environ": ({"SHLVL": "1"}, {"SHLVL": "2"}, False),
     "seats": (4, "4", False),

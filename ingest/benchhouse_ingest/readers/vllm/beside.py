@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"-?[\d.]+(?:e-?\d+)?")
 # These make a setting of power_limit_w, cpu_offload_gb or max_num_batched_tokens.
 _LIMIT = re.compile(
     r"(?:^|[_.])(?:max|min|limit|cap|budget|size|len|timeout|interval|threshold|fraction|slo|target|offload|swap"
-    r"|host_memory|kv_cache_memory|tdp|locked)(?:[_.]|$)"
+    r"|host_memory|kv_cache_memory|tdp|locked|clock)(?:[_.]|$)"
 )
 _OWN_VARIABLE = re.compile(r"(?:vllm|sglang|nccl)_|\w+_visible_devices", re.I)
 _DEVICE_IDS = re.compile(r"(?:^|[_.])(?:(?:gpu|device)_ids|visible_devices)$")
