@@ -30,7 +30,6 @@ FILES = {
     "tasks/emissions.csv": HEADER + row(30, "i", 30, 12),
     "tasks/emissions_base_i.csv": f"task_name,{HEADER}load,{row(10, 'i', 10, 3)}infer,{row(30, 'i', 20, 9)}",
     "only-tasks.csv": f"task_name,{HEADER}load,{row(10, 'j', 10, 3)}infer,{row(30, 'j', 20, 9)}",
-    "day-first.csv": HEADER + row(10, "k", 10, 4).replace("2026-03-01T", "01/03/2026 "),
     "backup/emissions.csv": HEADER + row(10, "l", 10, 4),
     "backup/emissions.csv.bak": HEADER + row(10, "l", 10, 4) + row(5, "m", 3, 1),
 }
@@ -44,7 +43,7 @@ def totals(built, path):
     ("path", "energies"),
     [("flushed.csv", [8, 1]), ("no-ids.csv", [8, 16]), ("version-1.csv", [1, 2]), ("backup", [4, 1])],
 )
-def test_a_run_counts_once_by_its_longest_row_with_an_energy(built, path, energies):
+def test_a_run_counts_once_by_its_last_row_with_an_energy(built, path, energies):
     assert sorted(totals(built, path)) == pytest.approx(sorted(energies))
 
 
@@ -90,11 +89,6 @@ def test_no_energy_is_not_zero_energy(built):
 @pytest.mark.parametrize("path", ["tasks", "only-tasks.csv"])
 def test_tasks_are_not_cumulative_and_do_not_count_beside_their_run(built, path):
     assert sum(row["total_energy_wh"] for row in of(built, "fct_energy", path) if row["phase_role"] == "work") == 12
-
-
-def test_dates_that_a_spreadsheet_rewrote_are_refused(built):
-    status, message = outcome(built, "day-first.csv")
-    assert (status, message[:61]) == ("rejected", "line 2: timestamp should be a time with the year first, like ")
 
 
 def test_a_growing_run_is_updated(tables, tmp_path):

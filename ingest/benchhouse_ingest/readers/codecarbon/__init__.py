@@ -11,10 +11,11 @@ from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.stated_settings import stated_settings
 from benchhouse_ingest.parsing.tables import Table, TableRow, has_columns
 from benchhouse_ingest.reader import Reader, Record, Row, Run, each_file, settings_json
+from benchhouse_ingest.readers.codecarbon.timestamps import CURE, read_timestamps
 
 _REQUIRED = ("timestamp", "duration", "emissions", "energy_consumed")
 _SAME_START = timedelta(seconds=2)  # timestamps are cut to whole seconds
-_SOME_DATE = re.compile(r"\d\d?[-/. ]\w+[-/. ]\d{4}\b|\d\d?/\d\d?/\d\d\b")
+_ROUNDED_START = _SAME_START + timedelta(minutes=1)  # and by a spreadsheet to minutes
 _GPU_COUNT = re.compile(r"(\d+) x ")
 _WHOLE = re.compile(r"(\d{1,6})(?:[.,]0)?")
 _OTHER_SETTINGS = ("wue", "on_cloud", "cpu_count", "python_version")  # not where the machine stands
@@ -30,6 +31,11 @@ class CodeCarbonRun(Row):
     ram_kwh: float | None
     total_kwh: float | None
     emissions_kg: float | None
+    # start_task() sets the duration back to 0, but not the energies. These help to find the time that they cover.
+    is_clock_restarted: bool | None = None
+    ram_w: float | None = None
+    pue: float | None = None
+    tracking_mode: str | None = None
 
 
 class _Flush(NamedTuple):
@@ -37,26 +43,24 @@ class _Flush(NamedTuple):
     started_at: datetime
     written_at: datetime
     duration_s: float
+    is_rewritten: bool
 
 
 def _flushes(table: Table, file: RawFile) -> list[_Flush]:
     """The rows with a time. Writers that collide leave the tails of lines, which have none."""
     flushes, junk = [], []
-    for row in table.rows:
-        try:
-            written_at = row.time("timestamp")
-        except ReadError:
-            if _SOME_DATE.match(row.text("timestamp") or ""):
-                raise
-            written_at = None
+    for row, written in zip(table.rows, read_timestamps(table.rows), strict=True):
         # A short row is whole up to its energy only if a cell follows that.
         is_whole = len(row.cells) >= min(len(table.columns), (table.position("energy_consumed") or 0) + 2)
-        duration_s = row.number("duration") if written_at and is_whole else None
-        if written_at is None or duration_s is None or not 0 <= duration_s < 1e9:
+        duration_s = row.number("duration") if written and is_whole else None
+        if written is None or duration_s is None or not 0 <= duration_s < 1e9:
             junk.append(row)
+        elif written.lacks_seconds and (row.text("task_name") or not _tracker_id(row)):
+            # Such a run is named by its time, so it would count again beside the original file.
+            raise ReadError(f"the timestamp has lost its seconds, which tell this run from others; {CURE}", row.line)
         else:
-            written_at = written_at.replace(tzinfo=None)
-            flushes.append(_Flush(row, written_at - timedelta(seconds=duration_s), written_at, duration_s))
+            started_at = written.time - timedelta(seconds=duration_s)
+            flushes.append(_Flush(row, started_at, written.time, duration_s, written.is_rewritten))
     if junk and not flushes:
         junk[0].time("timestamp")
         raise ReadError("no row has a timestamp, a duration and an energy", junk[0].line)
@@ -91,7 +95,11 @@ def _runs(flushes: list[_Flush]) -> dict[str, list[_Flush]]:
 
 
 def _continues(before: _Flush, flush: _Flush) -> bool:
-    return abs(flush.started_at - before.started_at) <= _SAME_START and flush.duration_s > before.duration_s
+    return (
+        abs(flush.started_at - before.started_at) <= _SAME_START
+        and flush.duration_s > before.duration_s
+        and flush.is_rewritten == before.is_rewritten  # stored runs were named without the rewritten rows
+    )
 
 
 def _hardware(row: TableRow) -> tuple[str | None, int | None]:
@@ -115,8 +123,23 @@ def _has_energy(flush: _Flush) -> bool:
     return energy is not None and not math.isnan(energy)
 
 
+def _progress(flush: _Flush) -> tuple[float, ...]:
+    """Greatest for a run's last row. The memory's energy is worked out from the time, so it only grows."""
+    energies = [flush.row.number(column) or 0 for column in ("ram_energy", "energy_consumed")]
+    return _has_energy(flush), *(energy if math.isfinite(energy) else math.inf for energy in energies), flush.duration_s
+
+
+def _is_clock_restarted(flushes: list[_Flush], last: _Flush) -> bool:
+    """The last row's duration is too short to reach back to the start of an earlier row."""
+    return any(
+        flush.duration_s > last.duration_s or last.started_at - flush.started_at > _ROUNDED_START
+        for flush in flushes
+        if _has_energy(flush)
+    )
+
+
 def _record(name: str, flushes: list[_Flush], file: RawFile) -> Record:
-    last = max(reversed(flushes), key=lambda flush: (_has_energy(flush), flush.duration_s))
+    last = max(reversed(flushes), key=_progress)
     row = last.row
     project, task = row.text("project_name"), row.text("task_name")
     run = Run(
@@ -141,6 +164,10 @@ def _record(name: str, flushes: list[_Flush], file: RawFile) -> Record:
         ram_kwh=row.number("ram_energy"),
         total_kwh=row.number("energy_consumed"),
         emissions_kg=row.number("emissions"),
+        is_clock_restarted=_is_clock_restarted(flushes, last),
+        ram_w=row.number("ram_power"),
+        pue=whole.number("pue") if whole else None,
+        tracking_mode=whole.text("tracking_mode") if whole else None,
     )
     return Record(name, [run, measured], file, stamp=name)
 
@@ -160,7 +187,7 @@ READERS = [
     Reader(
         format="codecarbon",
         description="CodeCarbon's emissions.csv",
-        version=2,
+        version=3,
         rows=(CodeCarbonRun,),
         recognises=lambda file: has_columns(file, *_REQUIRED),
         read=each_file(_read),

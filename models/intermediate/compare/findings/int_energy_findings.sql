@@ -76,3 +76,17 @@ select
 from phases
 group by run_id
 having bool_or(uses_gpu) and count(gpu_energy_wh) = 0 and count(total_energy_wh) > 0
+
+union all by name
+
+select
+    run_id,
+    'no_cpu_energy' as check_name,
+    'warning' as severity,
+    'no energy was recorded for the processor, so its total leaves that out' || if(
+        bool_or(gpu_energy_wh > 0), '', ', and is only the estimate for RAM'
+    ) as message
+from phases
+where boundary = 'components'
+group by run_id
+having bool_or(ram_energy_wh > 0) and count(nullif(cpu_energy_wh, 0)) = 0

@@ -15,7 +15,7 @@ reported_folders as (
 )
 
 select
-    trackers.* exclude (is_part_of_another),
+    trackers.* exclude (is_part_of_another, reported_duration_s),
     'run' as phase,
     'components' as boundary,
     case
