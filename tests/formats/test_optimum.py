@@ -174,7 +174,7 @@ def test_the_score_is_gpu_energy_of_the_work_phases(built):
 
 
 def test_codecarbons_files_beside_a_report_are_not_counted_again(built):
-    assert outcome(built, "plain/prefill_codecarbon.json")[0] == "skipped"
+    assert outcome(built, "plain/prefill_codecarbon.json")[0] == "read"
     assert one(built, "fct_energy", "plain/codecarbon.csv")["phase_role"] == "overlap"
 
 

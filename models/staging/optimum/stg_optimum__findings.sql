@@ -12,7 +12,7 @@ select
 from phases
 where is_token_count_a_ceiling and (has_energy or has_throughput)
 
-union all
+union all by name
 
 select
     entry_id,
@@ -22,3 +22,33 @@ select
     || 'so prefill is not added again, and there is no figure per token' as message
 from phases
 where has_energy and is_energy_score and phase = 'prefill' and phase_role = 'overlap'
+
+union all by name
+
+select
+    entry_id,
+    'work_miscounted' as check_name,
+    'info' as severity,
+    printf(
+        'the tool divides the samples of all steps by the time of one. Reported %.5g, corrected %.5g samples/s',
+        all_steps_rate, samples_per_s
+    ) as message,
+    all_steps_rate as reported_value,
+    samples_per_s as corrected_value
+from phases
+where phase = 'train' and abs(all_steps_rate - samples_per_s) > 1e-6 * samples_per_s
+
+union all by name
+
+select
+    entry_id,
+    'work_miscounted' as check_name,
+    'info' as severity,
+    printf(
+        'the tool sets the tokens of one process against the energy of all. Reported %d, corrected %d tokens',
+        process_tokens, tokens
+    ) as message,
+    process_tokens as reported_value,
+    tokens as corrected_value
+from phases
+where phase = 'decode' and process_tokens != tokens

@@ -14,6 +14,8 @@ reports as (
         list(phase) as phase_names,
         bool_or(phase = 'prefill' and total_kwh is not null)
         and not bool_or(phase in ('decode', 'generate') and total_kwh is not null) as lacks_decode,
+        bool_or(phase = 'train') as is_training,
+        bool_or(phase = 'train' and total_kwh is not null) as has_train_energy,
         bool_or(phase like 'preprocess%') as has_preprocess,
         bool_or(len(pass_total_kwh) > 0) as has_passes,
         coalesce(bool_or(gpu_kwh != 0), false) as has_gpu_energy,
@@ -40,14 +42,28 @@ runs as (
                 then coalesce(if(configs.num_samples > 0, configs.num_samples, null), reports.preprocess_volume)
             else coalesce(configs.batch_size, reports.batch_volume)
         end as queries,
+        -- Only the 2024 branch keeps passes. Before it did, the tracker's file of whole generations marks it.
+        is_energy_score and (
+            reports.has_passes or coalesce(configs.is_generation_tracked and reports.prefill_unit = 'tokens/kWh', false)
+        ) as is_2024_branch,
         -- Releases 0.2 to 0.4 leave prefill in decode, and divide a whole dataset's energy by one batch's tokens.
-        coalesce(is_energy_score and not reports.has_passes and reports.prefill_unit = 'tokens/kWh', false)
+        coalesce(is_energy_score and not is_2024_branch and reports.prefill_unit = 'tokens/kWh', false)
             as is_early_release,
         coalesce(configs.min_new_tokens, 100) < coalesce(configs.max_new_tokens, 100) as may_stop_early,
         case
             when configs.scenario is not null then coalesce(configs.max_new_tokens, 100)
             when not is_early_release then {{ whole(ratio('reports.decode_volume', 'queries')) }} + 1
-        end as new_tokens
+        end as new_tokens,
+        -- Under torchrun, releases up to 0.4 divide the machine's energy by one process's tokens. Development
+        -- builds share a version number across that change, so the count itself is asked.
+        configs.batch_size::double * coalesce(configs.num_beams, 1) * (new_tokens - 1) as asked_decode_tokens,
+        coalesce(
+            configs.scenario = 'inference' and configs.processes > 1
+            and round({{ ratio('asked_decode_tokens', 'reports.decode_volume') }}) = configs.processes,
+            false
+        ) as counts_one_process,
+        -- Each node measures its own energy, and the batch is that of all.
+        coalesce(configs.nodes > 1, false) as has_several_nodes
     from reports
     inner join {{ source('lake', 'optimum_runs') }} as configs on reports.entry_id = configs.entry_id
 ),
@@ -124,6 +140,7 @@ named as (
             when phases.phase = 'load' and 'load_model' not in reports.phase_names then 'load_model'
             else phases.phase
         end as phase_name,
+        coalesce(phases.latency_count, nullif(len(phases.latencies_s), 0)) as timed_count,
         -- An energy of exactly 0 is a measurement that was lost.
         coalesce(phases.total_kwh = 0, false) as is_lost
     from phases
@@ -140,21 +157,27 @@ select
         when named.phase in ('generate', 'per_token', 'per_step', 'overall') then 'overlap'
         else 'setup'
     end as phase_role,
+    -- Training is timed in parts, but its energy is measured only as a whole.
+    if(named.phase = 'overall' and not described.has_train_energy, 'work', phase_role) as energy_role,
     described.workload,
     if(described.is_energy_score, null, described.sequence_length) as sequence_length,
     if(list_has_any(described.phase_names, ['decode', 'generate']), described.new_tokens, null) as new_tokens,
     true as is_work_named_by_task,
     case
         when described.is_early_release then null
-        when named.phase = 'prefill' and named.efficiency_unit = 'tokens/kWh' then named.volume
+        when named.phase = 'prefill' and named.efficiency_unit = 'tokens/kWh'
+            then {{ whole('named.volume::double * if(described.counts_one_process, described.processes, 1)') }}
         when named.phase != 'decode' or described.may_stop_early then null
         -- With nothing to subtract, decode's energy is that of the whole generation.
         when described.is_prefill_missing then null
-        -- The branch that keeps passes multiplies a whole dataset's tokens by the batch size once more.
-        when described.has_passes and described.is_energy_score
+        when described.counts_one_process then {{ whole('described.asked_decode_tokens') }}
+        -- It multiplies a whole dataset's tokens by the batch size once more.
+        when described.is_2024_branch
             then {{ whole(ratio('named.volume', 'coalesce(described.batch_size, 1)')) }}
         else coalesce(named.volume, described.timed_decode_tokens)
     end as tokens,
+    if(described.counts_one_process, named.volume, null) as process_tokens,
+    described.has_several_nodes,
     described.may_stop_early and named.phase = 'decode' as is_token_count_a_ceiling,
 
     coalesce(named.total_kwh, named.gpu_kwh, named.cpu_kwh) is not null as has_energy,
@@ -167,6 +190,7 @@ select
     if(named.is_lost, null, {{ kwh_to_wh('named.ram_kwh') }}) as ram_energy_wh,
     if(named.is_lost or not described.has_gpu_energy, null, {{ kwh_to_wh('named.gpu_kwh') }}) as gpu_energy_wh,
     if(named.is_lost, null, {{ kwh_to_wh('named.total_kwh') }}) as total_energy_wh,
+    total_energy_wh * {{ ratio('nullif(described.tracked_co2_kg, 0)', kwh_to_wh('described.tracked_kwh')) }} as co2_kg,
     nullif(named.efficiency, 0) as efficiency_per_kwh,
     named.efficiency_unit,
     repairs.passes,
@@ -183,11 +207,20 @@ select
         false
     ) as counts_tokens,
     if(counts_tokens, nullif(named.throughput, 0), null) as tokens_per_s,
-    if(not counts_tokens, nullif(named.throughput, 0), null) as samples_per_s,
+    -- In training, the tool divides the samples of all steps by the time of one, and knows of no other device.
+    if(described.is_training and named.latency_mean_s > 0, nullif(named.throughput, 0), null) as all_steps_rate,
+    coalesce(
+        described.train_batch_size::double * coalesce(described.accumulation_steps, 1),
+        {{ ratio('all_steps_rate * named.latency_mean_s', 'named.timed_count') }}
+    ) * coalesce(described.replicas, 1) as step_samples,
+    case
+        when all_steps_rate is not null then step_samples / named.latency_mean_s
+        when not counts_tokens then nullif(named.throughput, 0)
+    end as samples_per_s,
     -- per_token counts earlier iterations again, so its values are no repeats.
-    if(named.phase like 'per_%', null, coalesce(named.latency_count, nullif(len(named.latencies_s), 0))) as repeats,
+    if(named.phase like 'per_%', null, named.timed_count) as repeats,
     if(repeats > 1, named.latency_stdev_s, null) as latency_stdev_s,
-    named.throughput
+    coalesce(samples_per_s, named.throughput)
     * {{ ratio('if(repeats > 1, named.latency_stdev_s, null)', 'named.latency_mean_s') }} as rate_stdev,
     named.latency_mean_s,
     named.latency_p50_s,

@@ -13,6 +13,7 @@ from benchhouse_ingest.readers.optimum.failure import failure_cause
 from benchhouse_ingest.readers.optimum.harness import HarnessReport
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
 from benchhouse_ingest.readers.optimum.run import Found, run_record
+from benchhouse_ingest.readers.optimum.tracked import is_tracker_name, read_tracked
 from benchhouse_ingest.readers.optimum.tree import Place, place_in_tree
 
 _HYDRA_CONFIGS = ("hydra_config.yaml", ".hydra/config.yaml")  # the first has its values filled in
@@ -28,7 +29,7 @@ _WHOLE_FOLDER = ""
 def _group(name: str) -> str | None:
     """`gpt2_report.json` goes with `gpt2_config.json`, as the usual names go with each other and the logs."""
     name = name.lower()
-    if name in (*_LOGS, *_HYDRA_CONFIGS, *_TABLES, *_EARLY_TABLES):
+    if name in (*_LOGS, *_HYDRA_CONFIGS, *_TABLES, *_EARLY_TABLES) or is_tracker_name(name):
         return _WHOLE_FOLDER
     rest, words = _ROLE_WORDS.subn("", name.removesuffix(".json")) if name.endswith(".json") else ("", 0)
     return rest if words else None
@@ -78,6 +79,7 @@ def _folder_run(found: Found, files: list[RawFile], may_have_failed: bool) -> It
                 found.add(read_hydra_config(hydra))
     place, is_folder = place_in_tree(files[0].folder), _group(files[0].name) == _WHOLE_FOLDER
     if found.has_report:
+        found.tracked = read_tracked(files)
         yield run_record(found, found.traceback_cause(), place, is_folder=is_folder)
         return
     logs = [by_name[name] for name in _LOGS if name in by_name]
@@ -92,7 +94,7 @@ READERS = [
     Reader(
         format="optimum_benchmark",
         description="optimum-benchmark and AI Energy Score runs: folders, flat JSON and CSV",
-        version=2,
+        version=3,
         rows=(OptimumRun, OptimumPhase, OptimumEarlyPhase, HarnessReport),
         recognises=_recognises,
         read=_read,

@@ -10,7 +10,7 @@ from benchhouse_ingest.parsing.json_text import typed
 from benchhouse_ingest.parsing.local_names import folder_setting, local_name
 from benchhouse_ingest.parsing.privacy import hub_id_or_base_name
 from benchhouse_ingest.reader import Int, Row
-from benchhouse_ingest.readers.optimum.settings import section_settings, working_devices
+from benchhouse_ingest.readers.optimum.settings import launched, section_settings, training_replicas, working_devices
 
 # Of a call's options, numbers and switches word the workload, and text only under these names.
 _TEXT_OPTIONS = frozenset(
@@ -40,6 +40,14 @@ class OptimumRun(Row):
     tree_task: str | None
     tree_hardware: str | None
     tree_model: str | None
+    train_batch_size: Int | None = None  # of one device
+    accumulation_steps: Int | None = None
+    replicas: Int | None = None  # in training, the copies of the model that each take a batch
+    processes: Int | None = None  # that torchrun starts on each node
+    nodes: Int | None = None
+    tracked_kwh: float | None = None  # one measure of the energy tracker, and its CO2
+    tracked_co2_kg: float | None = None
+    is_generation_tracked: bool | None = None
 
 
 class _Generation(msgspec.Struct):
@@ -151,7 +159,9 @@ class Config:
             if (size := _size(value)) and size != _DEFAULT_SHAPES.get(key)
         }
         self.batch_size = shapes.pop("batch_size", None)
-        self.train_batch_size = _size((scenario.training_arguments or {}).get("per_device_train_batch_size"))
+        training = scenario.training_arguments or {}
+        self.train_batch_size = _size(training.get("per_device_train_batch_size"))
+        self.accumulation_steps = _size(training.get("gradient_accumulation_steps"))
         trained_length = _size((scenario.dataset_shapes or {}).get("sequence_length"))
         self.sequence_length = shapes.pop("sequence_length", trained_length)
         shapes.pop("num_choices", None)  # its default differs between versions
@@ -176,6 +186,9 @@ class Config:
         self.hardware = self._hardware()
         visible = len(self._ids or self._gpus)
         self.devices = working_devices(self.settings, visible) if self.device in _GPUS else None
+        self.processes, self.nodes = launched(self.settings)
+        is_training = self.scenario == "training"
+        self.replicas = training_replicas(self.settings, self.devices) if is_training else None
 
     def _shared_settings(self) -> dict[str, Any]:
         """Those that versions of the tool, or its scenarios, write in different places."""

@@ -14,9 +14,11 @@ from benchhouse_ingest.reader import Record, Row, Run, settings_json
 from benchhouse_ingest.readers.optimum.config import Config, OptimumRun, read_config
 from benchhouse_ingest.readers.optimum.documents import Document
 from benchhouse_ingest.readers.optimum.report import OptimumPhase
+from benchhouse_ingest.readers.optimum.tracked import Tracked
 from benchhouse_ingest.readers.optimum.tree import Place, is_task
 
 _NO_CONFIG = read_config({})
+_NOT_TRACKED = Tracked()
 _KEY_FIELDS = 8  # fields that a row gains later must not change its run_id
 
 
@@ -27,6 +29,7 @@ class Found:
     report: Document | None = None
     config: Document | None = None
     combined: Document | None = None
+    tracked: Tracked = _NOT_TRACKED
 
     def add(self, document: Document) -> None:
         role = "config" if document.phases is None else "combined" if document.config else "report"
@@ -99,6 +102,14 @@ def run_record(
         tree_task=tree.task,
         tree_hardware=tree.hardware,
         tree_model=tree.model,
+        train_batch_size=config.train_batch_size,
+        accumulation_steps=config.accumulation_steps,
+        replicas=config.replicas,
+        processes=config.processes,
+        nodes=config.nodes,
+        tracked_kwh=found.tracked.kwh,
+        tracked_co2_kg=found.tracked.co2_kg,
+        is_generation_tracked=found.tracked.has_generation,
     )
     stamp = place.stamp
     key = (stamp, place.job, _identity(place, config, phases, file))

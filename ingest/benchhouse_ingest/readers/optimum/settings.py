@@ -36,14 +36,36 @@ def section_settings(
     return stated_settings(stated) | stated_settings(_without(launcher, ("_target_", "name")), "launcher.")
 
 
+def launched(settings: dict[str, Any]) -> tuple[int | None, int | None]:
+    """torchrun's processes on each node, and its nodes, where the config makes them sure."""
+    if settings.get("launcher") != "torchrun":
+        return None, None
+    nodes = settings.get("launcher.max_nodes", 1)
+    is_fixed = nodes == settings.get("launcher.min_nodes", 1)
+    return _count(settings.get("launcher.nproc_per_node")), _count(nodes) if is_fixed else None
+
+
+def _count(value: Any) -> int | None:
+    return value if isinstance(value, int) and 0 < value < 2**20 else None
+
+
+def _is_spread(settings: dict[str, Any]) -> bool:
+    return any(value and key.startswith(_SPREADS_MODEL) for key, value in settings.items())
+
+
+def training_replicas(settings: dict[str, Any], devices: int | None) -> int | None:
+    """The trainer gives a batch to each process or, in one process, to each GPU, unless they share one model."""
+    processes, nodes = launched(settings)
+    if processes and nodes and not settings.get("tp_plan"):
+        return processes * nodes
+    return 1 if _is_spread(settings) else devices
+
+
 def working_devices(settings: dict[str, Any], visible: int) -> int | None:
     """Of the `visible` GPUs, which are all of the machine's unless the config picks some."""
     if settings.get("launcher") == "torchrun":
-        processes, nodes = settings.get("launcher.nproc_per_node"), settings.get("launcher.max_nodes", 1)
-        if not (isinstance(processes, int) and isinstance(nodes, int) and 0 < processes <= visible):
-            return None
-        return processes * nodes if 0 < nodes < 2**20 and nodes == settings.get("launcher.min_nodes", 1) else None
+        processes, nodes = launched(settings)
+        return processes * nodes if processes and nodes and processes <= visible else None
     if visible == 1 or settings.get("scenario") == "training":  # the trainer takes all that it sees
         return visible or None
-    is_spread = any(value and key.startswith(_SPREADS_MODEL) for key, value in settings.items())
-    return 1 if settings.get("backend") == "pytorch" and not is_spread else None
+    return 1 if settings.get("backend") == "pytorch" and not _is_spread(settings) else None
