@@ -61,6 +61,7 @@ class Record:
     is_folder: bool = False  # source_path is the file's folder
     stamp: str | None = None  # the tool's date or id. With one, the record outlives an overwritten file
     format: str | None = None  # where it is not the reader's: one file can hold the runs of two tools
+    key_format: str | None = None  # hashed with the key in place of the format, where its runs once had another
     is_copy: bool = False  # the tool derived this file from another, which stands for the run if it is there
     unfinished_key: Any = None  # the key that the run had before its result was written, if that was another
     # The key less its figures, where those are rounded and undated, so that two runs may print the same by chance.

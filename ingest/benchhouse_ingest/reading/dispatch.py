@@ -102,13 +102,14 @@ def _checked(reader: Reader, records: list[Record]) -> list[CheckedRecord]:
     checked = []
     seen: dict[bytes, int] = {}
     for record in records:
-        key = encoded_key(record.format or reader.format, record.key)
+        key_format = record.key_format or record.format or reader.format
+        key = encoded_key(key_format, record.key)
         seen[key] = count = seen.get(key, 0) + 1
         # Equal rows of one file are separate runs.
         record_id = short_hash(key if count == 1 else key + str(count).encode())
         first_id = short_hash(key) if count > 1 else None
         if record.printed_key is not None:
-            first_id = short_hash(encoded_key(record.format or reader.format, record.printed_key))
+            first_id = short_hash(encoded_key(key_format, record.printed_key))
         rows: dict[type[Row], list[Row]] = {}
         for row in record.rows:
             rows.setdefault(type(row), []).append(row)

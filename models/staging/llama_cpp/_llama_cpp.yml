@@ -9,6 +9,10 @@ sources:
         description: One row per test of llama-bench.
       - name: llama_batched_points
         description: One row per point of llama-batched-bench.
+      - name: llama_sweep_points
+        description: One row per depth of llama-sweep-bench.
+      - name: llama_benchy_phases
+        description: One row per test of llama-benchy and phase.
 
 unit_tests:
   - name: one_token_steps_of_a_prompt_are_found_among_the_decoded_tokens
@@ -41,26 +45,28 @@ unit_tests:
     given:
       - input: source('lake', 'entries')
         format: sql
-        rows: select * from (values (1, 'a'), (2, 'b')) as entries (entry_id, record_id)
+        rows: select * from (values (1, 'a'), (2, 'b'), (3, 'c')) as entries (entry_id, record_id)
       - input: source('lake', 'llama_bench_tests')
         format: sql
         rows: >-
           select null::bigint as model_size, 1.5 as printed_size, 'GiB' as printed_size_unit, *
           from (values
             (1, 6, 0, 0, 3.5, 2.0::double, 2e9, [6.0, 3.0, 2.0], [1e9, 2e9, 3e9]),
-            (2, 6, 2, 64, 4.0, 0.0, 2e9, [4.0], [2e9])
+            (2, 6, 2, 64, 4.0, 0.0, 2e9, [4.0], [2e9]),
+            (3, 6, 2, 0, 1.0, 0.0, 2e9, [1.0], [2e9])
           ) as tests (entry_id, n_prompt, n_gen, n_depth, avg_ts, stddev_ts, avg_ns, samples_ts, samples_ns)
       - input: source('lake', 'runs')
         format: sql
         rows: >-
-          select unnest([1, 2]) as entry_id, '{"n_batch": 2048, "n_ubatch": 512}' as settings
+          select unnest([1, 2, 3]) as entry_id, '{"n_batch": 2048, "n_ubatch": 512}' as settings
     expect:
       format: sql
       rows: >-
         select 2 as latency_mean_s, 1610612736 as model_size_bytes, 512 as prompt_chunk, *
         from (values
           (1, 'prefill', '6-token prompt', 6, 3.5, 3, 2, 1, [6.0, 3.0, 2.0], 6, 0, 0),
-          (2, 'total', '6-token prompt, 2 new tokens, at depth 64', 8, 4, 1, null, null, [4.0], 6, 2, 64)
+          (2, 'total', '6-token prompt, 2 new tokens, at depth 64', 8, 4, 1, null, null, [4.0], 6, 2, 64),
+          (3, 'decode', '2 new tokens, at depth 6', 2, 1, 1, null, null, [1.0], 0, 2, 6)
         ) as tests (
           entry_id, phase, workload, tokens, tokens_per_s, repeats, rate_stdev, latency_stdev_s, rates,
           prompt_tokens, new_tokens, depth
@@ -82,3 +88,25 @@ unit_tests:
         from (values
           ('prefill', 'work', '100-token shared prompt'), ('total', 'overlap', '100-token shared prompt, 0 new tokens')
         ) as phases (phase, phase_role, workload)
+
+  - name: a_context_counts_as_prompt_unless_it_was_cached
+    model: stg_llama_cpp__benchy_phases
+    given:
+      - input: source('lake', 'llama_benchy_phases')
+        format: sql
+        rows: >-
+          select 100 as pp, 10 as tg, 400 as depth, 2 as concurrency, 50.0::double as mean_ts, 0.0::double as std_ts,
+          250.0::double as e2e_ttft_ms, [49.0, 50.0, 51.0]::double[] as samples_ts, *
+          from (values (1, true, false, false), (2, true, true, true), (3, true, false, true), (4, false, false, true))
+          as phases (entry_id, is_prefill, is_context_load, is_cached)
+    expect:
+      format: sql
+      rows: >-
+        select 2 as concurrency, 50 as tokens_per_s, 3 as repeats, 1 as rate_stdev, 0.25 as ttft_mean_s,
+        [49.0, 50.0, 51.0] as rates, *
+        from (values
+          (1, 'prefill', '500-token prompt', 500, 0, 0, 1000),
+          (2, 'prefill', '400-token prompt', 400, 0, 0, 800),
+          (3, 'prefill', '100-token prompt, at cached depth 400', 100, 0, 400, 200),
+          (4, 'decode', '100-token prompt, 10 new tokens, at cached depth 400', 100, 10, 400, 20)
+        ) as phases (entry_id, phase, workload, prompt_tokens, new_tokens, depth, tokens)

@@ -1,14 +1,28 @@
 -- One row per test, which is a run with one phase.
 {{ config(meta={'by_run': true, 'looks_up': ['lake.entries', 'lake.runs']}) }}
-with tests as (
+with written as (
     select
-        tests.*,
+        *,
+        -- A lake may hold ik_llama.cpp's -gp as a test of both phases, from a file that is gone. Its rate and time give
+        -- it away: their product is the tokens that were timed.
+        n_prompt > 0 and n_gen > 0 and n_depth = 0
+        and avg_ts * {{ to_seconds('avg_ns', "'ns'") }} between 0.99 * n_gen and n_gen + 0.5 * n_prompt
+            as is_prompt_untimed
+    from {{ source('lake', 'llama_bench_tests') }}
+),
+
+tests as (
+    select
+        tests.* replace (
+            if(tests.is_prompt_untimed, 0, tests.n_prompt) as n_prompt,
+            if(tests.is_prompt_untimed, tests.n_prompt, tests.n_depth) as n_depth
+        ),
         entries.record_id,
         try_cast(runs.settings ->> 'n_batch' as bigint) as n_batch,
         try_cast(runs.settings ->> 'n_ubatch' as bigint) as n_ubatch,
         -- The smaller is what the hardware is given at once. Markdown omits defaults, and old builds have no n_ubatch.
         least(coalesce(n_batch, 2048), coalesce(n_ubatch, n_batch, 512)) as prompt_chunk
-    from {{ source('lake', 'llama_bench_tests') }} as tests
+    from written as tests
     inner join {{ source('lake', 'entries') }} as entries on tests.entry_id = entries.entry_id
     inner join {{ source('lake', 'runs') }} as runs on tests.entry_id = runs.entry_id
 ),

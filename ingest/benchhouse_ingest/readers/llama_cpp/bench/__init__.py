@@ -1,7 +1,7 @@
-"""llama.cpp's two benchmark tools. People paste the tables of both into one document."""
+"""llama.cpp's benchmark tools, and those that imitate them. People paste the tables of all into one document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files import limits
@@ -9,17 +9,21 @@ from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import has_json_numbers
 from benchhouse_ingest.parsing.tables import has_columns
 from benchhouse_ingest.reader import Reader, Record, each_file
-from benchhouse_ingest.readers.llama_cpp.bench import batched, crashes, failed_tests, outputs, wrappers
+from benchhouse_ingest.readers.llama_cpp.bench import batched, columns, crashes, failed_tests, outputs, sweep, wrappers
 from benchhouse_ingest.readers.llama_cpp.bench.batched import BatchedPoint
+from benchhouse_ingest.readers.llama_cpp.bench.benchy import measured, printed, saved
+from benchhouse_ingest.readers.llama_cpp.bench.builds import assign_builds
 from benchhouse_ingest.readers.llama_cpp.bench.headings import name_tables
-from benchhouse_ingest.readers.llama_cpp.bench.markdown import has_table, markdown_tables
+from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable, has_table, lines_of, markdown_tables
 from benchhouse_ingest.readers.llama_cpp.bench.single import LlamaBenchTest, record_of
 
 _LONGEST_STARTUP_LOG = 4 * 2**20
 _STARTUP_LINE = re.compile(
     rb"llama_model_loader: |\n(?:(?:llama|llm|ggml)_\w+|create_tensor|load_tensors|load_backend|print_info): "
-    rb"|\n\[[ \d%/]+\] Buil[^\n]{0,80}ggml"
+    rb"|\n\[[ \d%/]+\] Buil[^\n]{0,80}ggml|llama-benchy \("
 )
+_TEST_CELL = re.compile(rb"\|[ *`]*(?:pp|tg) ?\d", re.I)
+_MOST_NAMED_ROWS = 3
 
 
 def _start(file: RawFile) -> bytes:
@@ -48,23 +52,53 @@ def _is_csv(file: RawFile) -> bool:
     return not has_columns(file, "samples_ts") or any(has_columns(file, name) for name in outputs.MODEL_COLUMNS)
 
 
+def _has_test_table(file: RawFile) -> bool:
+    """An edited header may be anyone's, so its rows must name llama-bench's tests."""
+    if not has_table(
+        start := _start(file), b"test", lambda names: columns.is_header(names) and not printed.is_header(names)
+    ):
+        return False
+    return _TEST_CELL.search(start) is not None or has_table(start, b"test", columns.is_as_printed)
+
+
 def _has_tests(file: RawFile) -> bool:
-    return _is_json(file) or _is_sql(file) or _is_csv(file) or has_table(_start(file), outputs.MARKDOWN_COLUMNS)
+    return _is_json(file) or _is_sql(file) or _is_csv(file) or _has_test_table(file)
 
 
 def _has_batched_points(file: RawFile) -> bool:
     start = _start(file)
-    return has_json_numbers(start, "n_kv_max", "is_pp_shared") or has_table(start, batched.MARKDOWN_COLUMNS)
+    return has_json_numbers(start, "n_kv_max", "is_pp_shared") or has_table(start, b"s_tg", batched.is_header)
+
+
+def _has_sweep(file: RawFile) -> bool:
+    return has_table(_start(file), b"s_tg", sweep.is_header)
+
+
+def _is_benchy_csv(file: RawFile) -> bool:
+    return b"t_s_mean" in file.lower_head and has_columns(file, *printed.CSV_COLUMNS)
+
+
+def _has_benchy_tests(file: RawFile) -> bool:
+    start = _start(file)
+    return saved.is_in(start) or _is_benchy_csv(file) or has_table(start, b"test", printed.is_header)
 
 
 def _is_llama_bench(file: RawFile) -> bool:
-    return _has_tests(file) or (crashes.is_crash_log(file) and not _has_batched_points(file))
+    return _has_tests(file) or (crashes.is_crash_log(file) and not (_has_batched_points(file) or _has_sweep(file)))
 
 
-def _read(file: RawFile) -> Iterator[Record]:
-    tables = markdown_tables(file, outputs.MARKDOWN_COLUMNS, batched.MARKDOWN_COLUMNS)
-    if tables:
-        name_tables(tables, crashes.is_document(file))
+def _is_header(names: list[str]) -> bool:
+    return any(tool.is_header(names) for tool in (columns, batched, sweep, printed))
+
+
+def _left_out(tables: list[MarkdownTable]) -> list[str]:
+    faults = list(dict.fromkeys(str(fault) for table in tables for fault in table.faults))
+    notes = [f"{fault}; it is left out" for fault in faults[:_MOST_NAMED_ROWS]]
+    return notes + ([f"{len(faults) - len(notes)} more row(s) are left out"] if len(faults) > len(notes) else [])
+
+
+def _own_records(file: RawFile, tables: list[MarkdownTable]) -> list[Record]:
+    """Those of llama.cpp's own two tools, with their crashes."""
     wrapped = wrappers.Wrapped()
     # `-o md -oe json 2>&1` writes each test twice; the machine-readable form says more.
     if _is_json(file):
@@ -75,7 +109,7 @@ def _read(file: RawFile) -> Iterator[Record]:
     elif _is_csv(file):
         tests = list(outputs.from_csv(file))
     else:
-        tests = list(outputs.from_markdown(tables))
+        tests = list(outputs.from_markdown([table for table in tables if columns.is_header(table.columns)]))
     found = [(test.line, record_of(test, file)) for test in tests]
     failed = list(failed_tests.records(wrapped, [record for _, record in found], file))
     found += batched.records(file, tables)
@@ -84,27 +118,55 @@ def _read(file: RawFile) -> Iterator[Record]:
         if table.rows and (first := by_line.get(table.rows[0][0])):
             first.unfinished_key = crashes.stop_key(table)
     failed += crashes.records(file, tables, by_line)
-    if not found and not failed:
-        raise ReadError("it holds no result: the benchmark stopped before its first test ended")
-    yield from (record for _, record in found)
-    yield from failed
+    return [record for _, record in found] + failed
 
 
+def _read(file: RawFile) -> list[Record]:
+    tables = markdown_tables(file, _is_header)
+    lines = lines_of(file) if tables else []
+    if tables:
+        name_tables(tables, crashes.is_document(file))
+        assign_builds(tables, lines)
+    own, sweeps = [], []
+    records: list[Record] = []
+    for table in tables:
+        if sweep.is_header(table.columns):
+            sweeps.append(table)
+        elif printed.is_own(table, lines):
+            records += printed.from_markdown(table, lines, file)
+        else:
+            own.append(table)
+    records += sweep.records(file, sweeps)
+    if saved.is_in(_start(file)):
+        records += saved.records(file)
+    elif _is_benchy_csv(file):
+        records += printed.from_csv(file)
+    if not (records := _own_records(file, own) + records):
+        no_result = ReadError("it holds no result: the benchmark stopped before its first test ended")
+        raise next((fault for table in tables for fault in table.faults), no_result)
+    file.notes += _left_out(tables)
+    return records
+
+
+def _reader(format_name: str, description: str, recognises: Callable[[RawFile], bool]) -> Reader:
+    return Reader(
+        format=format_name,
+        description=description,
+        version=4,
+        rows=(LlamaBenchTest, BatchedPoint, sweep.SweepPoint, measured.BenchyPhase),
+        recognises=recognises,
+        read=each_file(_read),
+    )
+
+
+# The first that recognises a file reads all of it.
 READERS = [
-    Reader(
-        format="llama_bench",
-        description="llama-bench: json, jsonl, csv, md and sql",
-        version=3,
-        rows=(LlamaBenchTest, BatchedPoint),
-        recognises=_is_llama_bench,
-        read=each_file(_read),
+    _reader("llama_bench", "llama-bench: json, jsonl, csv, md and sql", _is_llama_bench),
+    _reader(
+        batched.FORMAT,
+        "llama-batched-bench: md and jsonl",
+        lambda file: _has_batched_points(file) and not _has_tests(file),
     ),
-    Reader(
-        format=batched.FORMAT,
-        description="llama-batched-bench: md and jsonl",
-        version=3,
-        rows=(LlamaBenchTest, BatchedPoint),
-        recognises=lambda file: _has_batched_points(file) and not _has_tests(file),
-        read=each_file(_read),
-    ),
+    _reader(sweep.FORMAT, "ik_llama.cpp's llama-sweep-bench: md", _has_sweep),
+    _reader(measured.FORMAT, "llama-benchy: md, json and csv", _has_benchy_tests),
 ]

@@ -70,6 +70,10 @@ _Points = Iterator[_Found]
 _KNOWN_FIELDS = {*BatchedPoint.__struct_fields__, *_Tuning.__struct_fields__, "n_kv"}
 
 
+def is_header(columns: list[str]) -> bool:
+    return set(MARKDOWN_COLUMNS) <= set(columns)
+
+
 def stated_settings(fields: dict[str, Any], line: int | None = None) -> dict[str, Any]:
     unknown = {name: value for name, value in fields.items() if name not in _KNOWN_FIELDS}
     return extra_settings(unknown, {}) | msgspec.structs.asdict(typed(fields, _Tuning, line))
@@ -79,15 +83,16 @@ def _from_markdown(tables: list[MarkdownTable]) -> _Points:
     for table in tables:
         if table.has(MARKDOWN_COLUMNS):
             marks = decimal_marks(cell for _, cells in table.rows for cell in cells.values())
-            points = []
+            points = {}
             for line, cells in table.rows:
-                fields: dict[str, Any] = dict(table.context.settings)
-                for column, name in _JSON_NAMES.items():
-                    fields[name] = parse_number(cells.get(column, "").removesuffix("(ind)"), marks, column, line)
-                points.append(typed_row(fields, BatchedPoint, line))
-            is_shared = any(map(_proves_shared_prompt, points))
+                with table.sparing_other_rows():
+                    fields: dict[str, Any] = dict(table.context.settings)
+                    for column, name in _JSON_NAMES.items():
+                        fields[name] = parse_number(cells.get(column, "").removesuffix("(ind)"), marks, column, line)
+                    points[line] = typed_row(fields, BatchedPoint, line)
+            is_shared = any(map(_proves_shared_prompt, points.values()))
             settings = stated_settings(dict(table.context.settings))
-            for (line, _), point in zip(table.rows, points, strict=True):
+            for line, point in points.items():
                 if point.is_pp_shared is None:  # the table was pasted without the line above it
                     point.is_pp_shared = is_shared
                 yield _Found(line, table.context, point, settings, table.heading)

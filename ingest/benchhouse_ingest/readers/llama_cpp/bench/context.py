@@ -8,6 +8,7 @@ from benchhouse_ingest.readers.llama_cpp.bench.command import PROGRAM
 from benchhouse_ingest.readers.llama_cpp.bench.devices import hardware
 from benchhouse_ingest.readers.llama_cpp.bench.values import model_name
 
+STARTUP_LINE = re.compile(r"ggml_(?:cuda_init|metal_\w*init|vulkan: (?:Found |\d+ = ))|load_backend: |\s+Device \d+: ")
 _DEVICE = re.compile(
     r"\bDevice (\d+): (.+?), (?:compute capability|gfx)"
     r"|ggml_vulkan: (\d+) = (.+?)(?: \([^()]*\))? \| uma"

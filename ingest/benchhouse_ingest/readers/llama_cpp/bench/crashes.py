@@ -11,7 +11,7 @@ from benchhouse_ingest.parsing.privacy import base_name
 from benchhouse_ingest.reader import Record, Run, settings_json
 from benchhouse_ingest.readers.llama_cpp.bench import batched, command
 from benchhouse_ingest.readers.llama_cpp.bench.causes import GAVE_UP, cause_in, may_hold_cause, sign_in
-from benchhouse_ingest.readers.llama_cpp.bench.context import Context
+from benchhouse_ingest.readers.llama_cpp.bench.context import STARTUP_LINE, Context
 from benchhouse_ingest.readers.llama_cpp.bench.markdown import BUILD_LINE, MarkdownTable, lines_of
 from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown, model_name
 
@@ -20,7 +20,6 @@ NO_CAUSE = "the log stops before the first result"
 _DOCUMENT_NAME = re.compile(r"(?i)^readme|\.(?:py|sh|ipynb|js|ts|c|cpp|h|rs|go|ps1|bat|ya?ml|html?|rst|patch|diff)$")
 _DOCUMENT_LINE = re.compile(rb"\A#!|^\s*```", re.M)
 _HEADING = re.compile(rb"^#{1,6} \w", re.M)
-_STARTUP = re.compile(r"ggml_(?:cuda_init|metal_\w*init|vulkan: (?:Found |\d+ = ))|load_backend: |\s+Device \d+: ")
 _BACKTRACE = re.compile(r"(?:^|/)(llama-[a-z-]+|rpc-server)\((?:\w*\+0x\w+)?\) ?\[0x|^\d+ +(llama-[a-z-]+) +0x")
 _FRAME = re.compile(r".*\) ?\[0x\w+\]$|#\d+ +0x")
 _MODEL_PATH = re.compile(r"model '(.+)'")
@@ -74,7 +73,7 @@ def records(file: RawFile, tables: list[MarkdownTable], results: dict[int, Recor
             # Many logs die in the same words, and only their names tell them apart.
             key = ("crashed", file.name, attempt.context.devices, " ".join(attempt.lines).split())
             yield Record(key, [_run(attempt, cause)], file, format=format_name)
-        elif attempt.table and not attempt.table.rows and not attempt.last:
+        elif attempt.table and not (attempt.table.rows or attempt.table.faults or attempt.last):
             yield Record(stop_key(attempt.table), [_run(attempt, NO_CAUSE)], file, format=format_name)
 
 
@@ -82,7 +81,7 @@ def _unfinished(lines: list[str], tables: dict[int, MarkdownTable], results: dic
     attempt = _Attempt()
     for number, line in enumerate(map(as_shown, lines), 1):
         sign = sign_in(line)
-        is_startup = _STARTUP.match(line) or (not sign and command.PROGRAM.search(line))
+        is_startup = STARTUP_LINE.match(line) or (not sign and command.PROGRAM.search(line))
         is_next = (
             (is_startup and attempt.is_past_startup)
             or (number in tables and (attempt.table or attempt.last))
@@ -124,7 +123,7 @@ def _format(attempt: _Attempt) -> str | None:
         return _BENCHMARKS.get(base_name(program[1]))
     # llama-bench alone silences llama.cpp's log. Every other program says more between its devices and its death.
     said = [line for line in attempt.lines if line.strip(" [") and not _FRAME.match(line)]
-    first = next((line for line in said if not line.startswith("ggml_") and not _STARTUP.match(line)), "")
+    first = next((line for line in said if not line.startswith("ggml_") and not STARTUP_LINE.match(line)), "")
     is_quiet = attempt.context.devices and sign_in(first)
     return "llama_bench" if is_quiet or GAVE_UP.match(first) else None
 

@@ -11,7 +11,8 @@ from benchhouse_ingest.readers.llama_cpp.bench import command
 from benchhouse_ingest.readers.llama_cpp.bench.values import build_name, model_name, plain, rpc_settings
 
 PHASE = re.compile(r"(?i)(?P<prefill>pp|prefill|prompt)|(?P<decode>tg|decode|gen|generation)")
-TEST = re.compile(r"(?i)(?:pp ?(?P<n_prompt>\d+))?\+?(?:tg ?(?P<n_gen>\d+))?(?: ?@ ?d(?P<n_depth>\d+))?")
+# ik_llama.cpp writes a depth as in tg128@pp512.
+TEST = re.compile(r"(?i)(?:pp ?(?P<n_prompt>\d+))?\+?(?:tg ?(?P<n_gen>\d+))?(?: ?@ ?(?:d|pp)(?P<n_depth>\d+))?")
 LENGTH = re.compile(r"value|tokens|n_tokens|length|size")
 RPC_SERVERS = re.compile(r"(?i)rpc(?:[_-]?(?:servers?|hosts?|endpoints?|nodes?|workers?))?")
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from benchhouse_ingest.parsing.privacy import without_private_parts
+from benchhouse_ingest.readers.llama_cpp.bench.columns import is_figure
 from benchhouse_ingest.readers.llama_cpp.bench.command import PROGRAM, command_settings
 from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable
 from benchhouse_ingest.readers.llama_cpp.bench.values import without_addresses
@@ -66,7 +67,8 @@ def _public(text: str) -> str:
 
 def _share_a_test(tables: list[MarkdownTable]) -> bool:
     """Whether two have a row that differs only in its rate."""
-    columns = sorted(set.intersection(*(set(table.columns) for table in tables)) - {"t/s"})
+    shared = sorted(set.intersection(*(set(table.columns) for table in tables)))
+    columns = [name for name in shared if not is_figure(name)]
     tests = [{tuple(cells[name] for name in columns) for _, cells in table.rows} for table in tables]
     return sum(map(len, tests)) > len(set().union(*tests))
 

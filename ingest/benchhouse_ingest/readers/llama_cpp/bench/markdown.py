@@ -1,18 +1,26 @@
 """Markdown tables in a log or a document, with what the lines around them say."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
+from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
 from benchhouse_ingest.parsing.tables import cut_line_note
 from benchhouse_ingest.readers.llama_cpp.bench.command import PROGRAM
 from benchhouse_ingest.readers.llama_cpp.bench.context import Context
 from benchhouse_ingest.readers.llama_cpp.bench.values import as_shown
 
-_RULE = re.compile(r"[\s:|-]*-[\s:|-]*")
-BUILD_LINE = re.compile(r"\bbuild\s*: (\w+) \((\d+)\)")
+IsHeader = Callable[[list[str]], bool]
+
+RULE = re.compile(r"[\s:|>-]*-[\s:|-]*")  # also in a quote
+BUILD_LINE = re.compile(r"\bbuild\s*: (\w+) \((\d+)\)(?! with )")
+_BAR = re.compile(r"(?<!\\)\|")
+_PLUS_MINUS = re.compile(r"\s*(?:\+/?-|[^\x00-\x7f]+|\?+)\s*")  # consoles garble the sign
+_PATTERN_COLUMN = "ot"  # a regular expression, whose bars the tool does not escape
 
 
 @dataclass
@@ -22,35 +30,101 @@ class MarkdownTable:
     line: int
     above: list[str]  # the lines since the table before
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
-    build: tuple[str, str] | None = None  # commit and number, from the line below the table
+    faults: list[ReadError] = field(default_factory=list)  # of the rows that are left out
+    build: tuple[str, str] | None = None  # commit and number
     heading: str | None = None
 
     def has(self, columns: Collection[str]) -> bool:
         return set(columns) <= set(self.columns)
 
+    @property
+    def last_line(self) -> int:
+        return self.rows[-1][0] if self.rows else self.line
 
-def has_table(start: bytes, columns: Collection[str]) -> bool:
-    if b"|" not in start or b"t/s" not in (lowered := start.lower()):
+    @contextmanager
+    def sparing_other_rows(self) -> Iterator[None]:
+        try:
+            yield
+        except ReadError as fault:
+            self.faults.append(fault)
+
+    def marks(self, columns: Collection[str]) -> set[str]:
+        """The decimal marks that these columns prove."""
+        figures = (cells[name] for _, cells in self.rows for name in columns)
+        return decimal_marks(part for cell in figures for part in _PLUS_MINUS.split(cell))
+
+
+def mean_and_spread(cell: str, marks: set[str], column: str, line: int) -> tuple[float | None, float | None]:
+    mean, *spread = _PLUS_MINUS.split(cell, maxsplit=1)
+    return parse_number(mean, marks, column, line), parse_number(
+        "".join(spread), marks, f"the spread of {column}", line
+    )
+
+
+def has_table(start: bytes, word: bytes, is_header: IsHeader) -> bool:
+    """Every such header has `word`, and a rate. A progress bar has "it/s" and bars too."""
+    if b"|" not in start or b"/s" not in (lowered := start.lower()) or word not in lowered:
         return False
-    words = [word.encode() for column in columns for word in column.split()]  # a progress bar has "it/s" and bars too
-    lines = (line for line in lowered.splitlines() if b"t/s" in line and all(map(line.__contains__, words)))
-    return any(set(columns) <= set(_names(line.decode(errors="replace"))) for line in lines)
+    lines = (line for line in lowered.splitlines() if b"/s" in line and word in line and b"|" in line)
+    return any(is_header(_names(line.decode(errors="replace"))) for line in lines)
 
 
-def _cells(line: str) -> list[str]:
-    return [" ".join(cell.split()).strip("*`") for cell in line.split("|")]
+def _cleaned(cell: str) -> str:
+    return " ".join(cell.split()).strip("*`").replace("\\|", "|")
+
+
+def _parts(line: str) -> list[str]:
+    return _BAR.split(line) if "\\" in line else line.split("|")
 
 
 def _names(line: str) -> list[str]:
-    return _cells(line.lower())
+    return [_cleaned(part) for part in _parts(line.lower())]
 
 
 def lines_of(file: RawFile) -> list[str]:
     return re.split(r"\r\n?|\n", file.text.rstrip())
 
 
-def markdown_tables(file: RawFile, *kinds: Collection[str]) -> list[MarkdownTable]:
-    """The tables that have all columns of one of `kinds`. Log lines may stand between their rows."""
+@dataclass(frozen=True)
+class _Header:
+    """What stands outside the borders is a log line that was written at the same moment. Copying may lose a border."""
+
+    columns: list[str]
+    has_right_border: bool
+    has_prefix: bool
+
+    def parts(self, line: str) -> list[str]:
+        parts = _parts(line)
+        # Without the border that its header has, the last cell may have been cut.
+        is_bordered = self.has_right_border or (not parts[-1].strip() and len(parts) > len(self.columns))
+        outside = parts.pop().strip() if is_bordered else ""
+        has_prefix = self.has_prefix or outside or (self.has_right_border and len(parts) > len(self.columns))
+        if has_prefix or line.lstrip().startswith("|"):
+            parts = parts[1:]
+        if (spare := len(parts) - len(self.columns)) > 0 and _PATTERN_COLUMN in self.columns:
+            first = self.columns.index(_PATTERN_COLUMN)
+            pattern = "|".join(parts[first : first + spare + 1])
+            if len(pattern.split()) == 1:  # the bars between cells have spaces beside them
+                parts[first : first + spare + 1] = [pattern]
+        return parts
+
+
+def _header(line: str, is_header: IsHeader) -> _Header | None:
+    if "/s" not in line.lower() or not is_header(names := _names(line)):
+        return None
+    has_right_border = not names[-1]
+    names = names[:-1] if has_right_border else names
+    has_left_border = not names[0] or (has_right_border and is_header(names[1:]))
+    columns: list[str] = []
+    counts: Counter[str] = Counter()
+    for name in names[has_left_border:]:
+        counts[name] += 1
+        columns.append(f"{name} {counts[name]}" if name and counts[name] > 1 else name)
+    return _Header(columns, has_right_border, has_prefix=has_left_border and bool(names[0]))
+
+
+def markdown_tables(file: RawFile, is_header: IsHeader) -> list[MarkdownTable]:
+    """Log lines may stand between their rows."""
     if b"|" not in file.data:
         return []
     lines = lines_of(file)
@@ -58,39 +132,35 @@ def markdown_tables(file: RawFile, *kinds: Collection[str]) -> list[MarkdownTabl
     tables: list[MarkdownTable] = []
     table: MarkdownTable | None = None
     context = Context()
-    has_borders = True
+    header = _Header([], has_right_border=True, has_prefix=False)
     for number, line in enumerate(lines, 1):
         # Vulkan parts a device's properties with bars, and a command may have a pipe.
         is_command = not line.startswith("|") and (context.command.endswith("\\") or PROGRAM.search(line))
         if "|" not in line or line.startswith("ggml_") or is_command:
             above.append(as_shown(line))
             context = context.after(above[-1])
-            if (build := BUILD_LINE.search(line)) and table and table.rows:
-                table.build, table = (build[1], build[2]), None
-        elif any(set(kind) <= set(_names(line)) for kind in kinds):
-            has_borders = line.rstrip().endswith("|")
-            columns = _inner(_names(line), has_borders)
-            is_repeated = table and table.columns == columns and table.rows and table.rows[-1][0] == number - 1
-            if not is_repeated:
+            if table and table.rows and BUILD_LINE.search(line):
+                table = None
+        elif found := _header(line, is_header):
+            header = found
+            if not (table and table.columns == header.columns and table.rows and table.last_line == number - 1):
                 if tables and not "".join(above).strip():
                     context = replace(context, command=tables[-1].context.command)
-                tables.append(table := MarkdownTable(columns, context, number, above))
+                tables.append(table := MarkdownTable(header.columns, context, number, above))
                 context, above = context.after_table(), []
-        elif number < len(lines) and "|" in lines[number] and _RULE.fullmatch(lines[number]):
+        elif number < len(lines) and "|" in lines[number] and RULE.fullmatch(lines[number]):
             table = None  # the header of some other table
-        elif table and not _RULE.fullmatch(line):
-            cells = _inner(_cells(line), has_borders)
-            if len(cells) == len(table.columns) and any(cells):
-                table.rows.append((number, dict(zip(table.columns, cells, strict=True))))
-            elif number == len(lines):
+        elif table and not RULE.fullmatch(line):
+            cells = [_cleaned(part) for part in header.parts(line)]
+            is_row = line.lstrip("> \t").startswith("|") or "±" in line
+            if len(cells) == len(table.columns):
+                if any(cells[1:]):  # else it is a caption
+                    table.rows.append((number, dict(zip(table.columns, cells, strict=True))))
+            elif is_row and number == len(lines) and len(cells) < len(table.columns):
                 file.notes.append(cut_line_note(number))
-            elif any(cells) and line.lstrip().startswith("|"):
-                raise ReadError(f"the row has {len(cells)} cells, but the header has {len(table.columns)}", number)
+            elif is_row and any(cells):
+                cause = f"the row has {len(cells)} cells, but the header has {len(table.columns)}"
+                table.faults.append(ReadError(cause, number))
         if line.startswith("+--"):
             table = None  # a box, as nvidia-smi draws them
     return tables
-
-
-def _inner(cells: list[str], has_borders: bool) -> list[str]:
-    """What stands outside the borders is a log line that was written at the same moment."""
-    return cells[1:-1] if has_borders else cells

@@ -6,11 +6,12 @@ from typing import Any
 
 from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
-from benchhouse_ingest.parsing.numbers import decimal_marks, parse_number
+from benchhouse_ingest.parsing.numbers import parse_number
 from benchhouse_ingest.parsing.tables import Table, cut_line_note
-from benchhouse_ingest.readers.llama_cpp.bench.command import SHORT_NAMES, command_settings
+from benchhouse_ingest.readers.llama_cpp.bench import columns
+from benchhouse_ingest.readers.llama_cpp.bench.command import command_settings
 from benchhouse_ingest.readers.llama_cpp.bench.extras import TEST
-from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable
+from benchhouse_ingest.readers.llama_cpp.bench.markdown import MarkdownTable, mean_and_spread
 from benchhouse_ingest.readers.llama_cpp.bench.single import Written
 
 Tests = Iterator[Written]
@@ -21,13 +22,10 @@ SQL_START = re.compile(
 )
 CSV_COLUMNS = ("build_commit", "n_prompt", "n_gen", "avg_ts")
 MODEL_COLUMNS = ("model_filename", "model_type")
-MARKDOWN_COLUMNS = ("model", "test", "t/s")
 
 _INSERT = re.compile(r"INSERT INTO \w+ ?\(([^()]*)\)\s*VALUES\s*\(\s*'(.*)'\s*\)\s*;", re.I | re.S)
 _CSV_NUMBER = re.compile(r"n_(?:prompt|gen|depth|u?batch)|(?:avg|stddev)_[nt]s|build_number|model_(?:size|n_params)")
-_PLUS_MINUS = re.compile(r"\s*(?:\+/?-|[^\x00-\x7f]+|\?+)\s*")  # consoles garble the sign
 _SIZE = re.compile(r"([\d.,]+) ?([MG])iB", re.I)
-_COLUMN_NAMES = SHORT_NAMES | {"backend": "backends"}
 
 
 def from_csv(file: RawFile) -> Tests:
@@ -60,20 +58,28 @@ def from_sql(file: RawFile) -> Tests:
 
 def from_markdown(tables: list[MarkdownTable]) -> Tests:
     for table in tables:
-        if table.has(MARKDOWN_COLUMNS):
-            marks = decimal_marks(part for _, cells in table.rows for part in _PLUS_MINUS.split(cells["t/s"]))
-            commanded = command_settings(table.context.command)
+        rates = columns.rate_columns(table.columns)
+        marks = table.marks(rates)
+        commanded = command_settings(table.context.command)
+        for rate in rates:
+            # A setting and not a part of the variant, which would lose a commit's hash or a build's number.
+            around = commanded | {"side": columns.side(rate)} if len(rates) > 1 else commanded
             for line, cells in table.rows:
-                fields = _markdown_fields(table, dict(cells), marks, line)
-                yield Written(line, fields, commanded, table.heading, dict(table.context.uma))
+                with table.sparing_other_rows():
+                    mean, spread = mean_and_spread(cells[rate], marks, rate, line)
+                    if mean is not None:
+                        fields = _markdown_fields(table, columns.stated_fields(cells, rates), marks, line)
+                        fields |= {"avg_ts": mean, "stddev_ts": spread}
+                        yield Written(line, fields, around, table.heading, dict(table.context.uma))
+                    elif len(rates) == 1:
+                        raise ReadError(f"{rate} is empty", line)
 
 
-def _markdown_fields(table: MarkdownTable, cells: dict[str, str], marks: set[str], line: int) -> dict[str, Any]:
+def _markdown_fields(table: MarkdownTable, cells: dict[str, Any], marks: set[str], line: int) -> dict[str, Any]:
     name = cells.pop("test")
     test = TEST.fullmatch(name)
     if test is None or not (test["n_prompt"] or test["n_gen"]):
         raise ReadError(f"the test {name[:40]!r} is not of the form pp512, tg128 or pp512+tg128 @ d4096", line)
-    mean, *spread = _PLUS_MINUS.split(cells.pop("t/s"), maxsplit=1)
     model, size, params = cells.pop("model"), cells.pop("size", ""), cells.pop("params", "")
     commit, number = table.build or (None, None)
     rounded = _SIZE.fullmatch(size)
@@ -87,8 +93,6 @@ def _markdown_fields(table: MarkdownTable, cells: dict[str, str], marks: set[str
         "printed_size": parse_number(rounded[1], marks, "size", line) if rounded else None,
         "printed_size_unit": f"{rounded[2].upper()}iB" if rounded else None,
         "model_n_params": None,
-        **{_COLUMN_NAMES.get(column, column): cell for column, cell in cells.items() if column},
+        **cells,
         **test.groupdict("0"),
-        "avg_ts": parse_number(mean, marks, "t/s", line),
-        "stddev_ts": parse_number("".join(spread), marks, "the spread of t/s", line),
     }

@@ -122,6 +122,9 @@ def record_of(written: Written, file: RawFile) -> Record:
         if value not in (None, "") or name in ("model_n_params", "rpc_servers")
     }
     test, names = typed_row(fields, LlamaBenchTest, line), typed(fields, _Names, line)
+    written_lengths = test.n_prompt, test.n_gen, test.n_depth
+    if fields.get("test") == f"tg{test.n_gen}@pp{test.n_prompt}":  # ik_llama.cpp's -gp does not time its prompt
+        test.n_prompt, test.n_depth = 0, test.n_prompt
     model_file = base_name(names.model_filename)
     # Files of one name and type can hold different models, which their sizes then tell apart.
     model_type = ", ".join(filter(None, [names.model_type, f"{test.model_size} bytes" if test.model_size else None]))
@@ -144,7 +147,7 @@ def record_of(written: Written, file: RawFile) -> Record:
         heading=written.heading,
     )
     stamp = started_at.isoformat() if started_at else None
-    key = (stamp, model_file or names.model_type, test.n_prompt, test.n_gen, test.n_depth, test.avg_ts, test.stddev_ts)
+    key = (stamp, model_file or names.model_type, *written_lengths, test.avg_ts, test.stddev_ts)
     printed = _printed_key(names, test) if stamp else None
     return Record(key, [run, test], file, stamp=stamp, test=(printed or key)[:5], printed_key=printed)
 
