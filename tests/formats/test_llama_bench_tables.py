@@ -156,9 +156,11 @@ def test_a_comparison_counts_its_gpus(tmp_path):
         lambda line: line.removesuffix(" |"),
         lambda line: line.strip("| "),
         lambda line: f"> {line}",
+        lambda line: f"\x1b[32m{line}\x1b[0m",
+        lambda line: line.replace("t/s |", "t/s | a log line"),
     ],
 )
-def test_borders_and_quotes_change_nothing(tmp_path, edit):
+def test_borders_quotes_and_colours_change_nothing(tmp_path, edit):
     found = Read(tmp_path, "a.md", "\n".join(map(edit, TABLE.splitlines())))
     assert (found.rows, found.notes) == (Read(tmp_path, "b.md", TABLE).rows, [])
 

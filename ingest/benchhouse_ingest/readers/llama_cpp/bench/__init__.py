@@ -1,5 +1,6 @@
 """llama.cpp's benchmark tools, and those that imitate them. People paste the tables of all into one document."""
 
+import functools
 import re
 from collections.abc import Callable
 
@@ -26,6 +27,7 @@ _TEST_CELL = re.compile(rb"\|[ *`]*(?:pp|tg) ?\d", re.I)
 _MOST_NAMED_ROWS = 3
 
 
+@functools.lru_cache(1)  # every test of a file starts here
 def _start(file: RawFile) -> bytes:
     """With stderr in the file, building and loading can take more lines than the head holds. So can a report's text."""
     if len(file.head) < limits.HEAD_BYTES // 2 or file.size > _LONGEST_STARTUP_LOG:
@@ -74,13 +76,17 @@ def _has_sweep(file: RawFile) -> bool:
     return has_table(_start(file), b"s_tg", sweep.is_header)
 
 
+def _is_benchy_json(file: RawFile) -> bool:
+    """What a document or a program quotes of it is an illustration."""
+    return saved.is_in(_start(file)) and not crashes.is_document(file)
+
+
 def _is_benchy_csv(file: RawFile) -> bool:
     return b"t_s_mean" in file.lower_head and has_columns(file, *printed.CSV_COLUMNS)
 
 
 def _has_benchy_tests(file: RawFile) -> bool:
-    start = _start(file)
-    return saved.is_in(start) or _is_benchy_csv(file) or has_table(start, b"test", printed.is_header)
+    return _is_benchy_json(file) or _is_benchy_csv(file) or has_table(_start(file), b"test", printed.is_header)
 
 
 def _is_llama_bench(file: RawFile) -> bool:
@@ -137,7 +143,7 @@ def _read(file: RawFile) -> list[Record]:
         else:
             own.append(table)
     records += sweep.records(file, sweeps)
-    if saved.is_in(_start(file)):
+    if not tables and _is_benchy_json(file):
         records += saved.records(file)
     elif _is_benchy_csv(file):
         records += printed.from_csv(file)

@@ -109,12 +109,13 @@ class _Header:
         return parts
 
 
-def _header(line: str, is_header: IsHeader) -> _Header | None:
+def _header(line: str, below: str, is_header: IsHeader) -> _Header | None:
     if "/s" not in line.lower() or not is_header(names := _names(line)):
         return None
-    has_right_border = not names[-1]
+    width = len(re.findall(r"-+", below)) if RULE.fullmatch(below) else None  # tells a column from a stray word
+    has_right_border = not names[-1] or (not names[0] and len(names) - 2 == width)
     names = names[:-1] if has_right_border else names
-    has_left_border = not names[0] or (has_right_border and is_header(names[1:]))
+    has_left_border = not names[0] or (has_right_border and len(names) != width and is_header(names[1:]))
     columns: list[str] = []
     counts: Counter[str] = Counter()
     for name in names[has_left_border:]:
@@ -127,7 +128,7 @@ def markdown_tables(file: RawFile, is_header: IsHeader) -> list[MarkdownTable]:
     """Log lines may stand between their rows."""
     if b"|" not in file.data:
         return []
-    lines = lines_of(file)
+    lines = [as_shown(line) for line in lines_of(file)]
     above: list[str] = []
     tables: list[MarkdownTable] = []
     table: MarkdownTable | None = None
@@ -137,11 +138,11 @@ def markdown_tables(file: RawFile, is_header: IsHeader) -> list[MarkdownTable]:
         # Vulkan parts a device's properties with bars, and a command may have a pipe.
         is_command = not line.startswith("|") and (context.command.endswith("\\") or PROGRAM.search(line))
         if "|" not in line or line.startswith("ggml_") or is_command:
-            above.append(as_shown(line))
-            context = context.after(above[-1])
+            above.append(line)
+            context = context.after(line)
             if table and table.rows and BUILD_LINE.search(line):
                 table = None
-        elif found := _header(line, is_header):
+        elif found := _header(line, "".join(lines[number : number + 1]), is_header):
             header = found
             if not (table and table.columns == header.columns and table.rows and table.last_line == number - 1):
                 if tables and not "".join(above).strip():
@@ -154,7 +155,7 @@ def markdown_tables(file: RawFile, is_header: IsHeader) -> list[MarkdownTable]:
             cells = [_cleaned(part) for part in header.parts(line)]
             is_row = line.lstrip("> \t").startswith("|") or "±" in line
             if len(cells) == len(table.columns):
-                if any(cells[1:]):  # else it is a caption
+                if any(cell.strip(":-") for cell in cells[1:]):  # else it is a caption, or a rule
                     table.rows.append((number, dict(zip(table.columns, cells, strict=True))))
             elif is_row and number == len(lines) and len(cells) < len(table.columns):
                 file.notes.append(cut_line_note(number))

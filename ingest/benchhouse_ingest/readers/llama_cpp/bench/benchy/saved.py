@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from benchhouse_ingest.errors import ReadError
 from benchhouse_ingest.files.raw_file import RawFile
 from benchhouse_ingest.parsing.json_text import json_objects, typed
 from benchhouse_ingest.parsing.times import parse_time
@@ -14,7 +15,11 @@ from benchhouse_ingest.reader import Int, Record
 from benchhouse_ingest.readers.llama_cpp.bench.benchy.measured import BenchyPhase, Suite, record_of
 from benchhouse_ingest.readers.llama_cpp.bench.extras import extra_settings
 
-_TEST = re.compile(rb'"is_context_prefill_phase"\s*:\s*(?:true|false)\s*,\s*"(?:pp_|peak_)\w+"\s*:\s*[{n]')
+_MARKS = (
+    rb'"benchmarks"\s*:\s*\[',
+    rb'"is_context_prefill_phase"\s*:\s*(?:true|false)',
+    rb'"pp_throughput"\s*:\s*[{n]',
+)
 
 
 class _Figure(msgspec.Struct):
@@ -50,13 +55,15 @@ _NO_SETTINGS = {*_Report.__struct_fields__, "latency_ms", "max_concurrency"}
 
 
 def is_in(start: bytes) -> bool:
-    return b'"is_context_prefill_phase"' in start and _TEST.search(start) is not None
+    return b'"is_context_prefill_phase"' in start and all(re.search(mark, start) for mark in _MARKS)
 
 
 def records(file: RawFile) -> Iterator[Record]:
-    for line, fields in json_objects(file):
-        if "benchmarks" in fields:
-            yield from _records(fields, file, line)
+    reports = [(line, fields) for line, fields in json_objects(file) if "benchmarks" in fields]
+    if not reports:
+        raise ReadError("llama-benchy's report lies within another object; save it on its own")
+    for line, fields in reports:
+        yield from _records(fields, file, line)
 
 
 def _records(fields: dict[str, Any], file: RawFile, line: int) -> Iterator[Record]:
