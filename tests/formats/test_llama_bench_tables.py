@@ -108,6 +108,11 @@ def test_a_second_sweep_is_a_setup_of_its_own_and_a_batched_table_is_none(tmp_pa
     assert not Read(tmp_path, "batched.md", real("batched.md")).of("llama_sweep_points")
 
 
+def test_a_pattern_below_a_table_is_no_row(tmp_path):
+    text = (CASES / "ik-llama" / "sweep.log").read_text() + '  -ot "blk.(3|4|5|6|7|8|9|10|11).ffn=CUDA0"\n'
+    assert len(runs_of(tmp_path, text)) == 2
+
+
 def test_bars_in_an_override_stay_in_its_cell(built):
     found = results(built, "llama-md-override/moe.md", "tokens_per_s", "stated")
     assert [(rate, json.loads(stated)["tensor_buft_overrides"]) for rate, stated in found] == [

@@ -93,6 +93,10 @@ class _Header:
     has_right_border: bool
     has_prefix: bool
 
+    def may_have(self, line: str) -> bool:
+        """Not a command's pattern such as `blk.(3|4|5)`, whose numbers could pass for a row."""
+        return not self.has_right_border or "| " in line or line.strip("> \t").startswith("|") or line.endswith("|")
+
     def parts(self, line: str) -> list[str]:
         parts = _parts(line)
         # Without the border that its header has, the last cell may have been cut.
@@ -151,7 +155,7 @@ def markdown_tables(file: RawFile, is_header: IsHeader) -> list[MarkdownTable]:
                 context, above = context.after_table(), []
         elif number < len(lines) and "|" in lines[number] and RULE.fullmatch(lines[number]):
             table = None  # the header of some other table
-        elif table and not RULE.fullmatch(line):
+        elif table and not RULE.fullmatch(line) and header.may_have(line):
             cells = [_cleaned(part) for part in header.parts(line)]
             is_row = line.lstrip("> \t").startswith("|") or "±" in line
             if len(cells) == len(table.columns):
