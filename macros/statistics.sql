@@ -156,8 +156,8 @@
             max(series_position) as series_position,
             arg_max(run_id, series_position) as run_id,
             count(*) as runs,
-            avg(value) as mean,
-            stddev_samp(value) / mean as between_runs,
+            avg(value order by value) as mean,
+            stddev_samp(value order by value) / mean as between_runs,
             if(count(relative_stdev) = runs, sqrt(avg(pow(relative_stdev, 2))), null) as within_runs,
             if(count(repeats) = runs, sum(repeats), null)::bigint as samples,
             runs = 1 or coalesce(between_runs <= within_runs, false) as counts_samples

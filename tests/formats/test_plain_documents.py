@@ -32,13 +32,12 @@ def test_a_report_in_doubt_is_left_to_the_general_way(other):
     assert plain_phases(json.dumps({"prefill": PHASE} | other).encode()) is None
 
 
-def test_a_plain_config():
-    plain, general = plain_config(json.dumps(CONFIG).encode()), read_config(CONFIG)
+@pytest.mark.parametrize("config", [CONFIG, CONFIG | {"scenario": {"num_samples": "1"}}])
+def test_a_plain_config(config):
+    plain, general = plain_config(json.dumps(config).encode()), read_config(config)
     assert (plain.model, plain.task, plain.settings) == ("org/name", "text-generation", general.settings)
 
 
-@pytest.mark.parametrize(
-    "other", [{"report": {"prefill": PHASE}}, {"backend": None}, {"scenario": {"num_samples": "1"}}]
-)
+@pytest.mark.parametrize("other", [{"report": {"prefill": PHASE}}, {"backend": None}])
 def test_a_config_in_doubt_is_left_to_the_general_way(other):
     assert plain_config(json.dumps(CONFIG | other).encode()) is None

@@ -9,7 +9,7 @@ select
         'figure', 'gpu_wh_per_1000_queries', 'reported_gpu_wh_per_1000_queries', 'total_wh_per_1000_queries',
         'reported_total_wh_per_1000_queries', 'gpu_j_per_token', 'total_j_per_token',
     ] %}
-        {{ finite('avg(candidates.' ~ name ~ ')') }} as {{ name }},
+        {{ finite(repeats_mean('candidates.' ~ name)) }} as {{ name }},
     {%- endfor %}
     {{ safe_stdev('candidates.figure') }} as figure_stdev
 from {{ ref('int_energy_candidates') }} as candidates

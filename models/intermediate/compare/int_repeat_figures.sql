@@ -3,7 +3,7 @@
 select
     pools.lead_run_id as run_id,
     pools.phase,
-    {{ figure_columns(finite('avg(figures.FIGURE)') ~ ' as FIGURE') }}
+    {{ figure_columns(finite(repeats_mean('figures.FIGURE')) ~ ' as FIGURE') }}
     {{ figure_columns(safe_stdev('figures.FIGURE') ~ ' as FIGURE_stdev') }}
     bool_and(figures.keeps_up) as keeps_up,
     max(figures.failed_requests) as failed_requests
