@@ -14,16 +14,6 @@
     {%- endfor %}
 {%- endmacro %}
 
-{# Summed in a fixed order, so that every build gives the same last digit, and so the same ranks. #}
-{% macro repeats_mean(value) -%}
-    list_avg(list_sort(list({{ value }})))
-{%- endmacro %}
-
-{# The same for the spread. stddev_samp raises an error where it overflows. #}
-{% macro safe_stdev(value) -%}
-    list_stddev_samp(list_sort(list(if(abs({{ value }}) < 1e100, {{ value }}, null))))
-{%- endmacro %}
-
 {# Adds to `rows` which of them stand for their setup: for each `work`, those of the latest sitting that has rows with no
    `fault`, or failing that with one. Each of those gets lead_run_id, the latest of them, and their number as `runs`.
    The rows have run_id, series_id, sitting_id and series_position. #}

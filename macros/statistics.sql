@@ -142,6 +142,16 @@
     from suite_intervals
 {%- endmacro %}
 
+{# Summed in a fixed order, so that every build gives the same last digit, and so the same ranks. #}
+{% macro repeats_mean(value) -%}
+    list_avg(list_sort(list({{ value }})))
+{%- endmacro %}
+
+{# The same for the spread. stddev_samp raises an error where it overflows. #}
+{% macro safe_stdev(value) -%}
+    list_stddev_samp(list_sort(list(if(abs({{ value }}) < 1e100, {{ value }}, null))))
+{%- endmacro %}
+
 {# One row per sitting and metric of `measures`, which has the columns of int_measures, with the latest run's id. Runs
    whose means agree as well as their own samples do give all those samples. Else each run is one sample. #}
 {% macro pooled_measures(measures) -%}
@@ -156,9 +166,9 @@
             max(series_position) as series_position,
             arg_max(run_id, series_position) as run_id,
             count(*) as runs,
-            avg(value order by value) as mean,
-            stddev_samp(value order by value) / mean as between_runs,
-            if(count(relative_stdev) = runs, sqrt(avg(pow(relative_stdev, 2))), null) as within_runs,
+            {{ repeats_mean('value') }} as mean,
+            {{ safe_stdev('value') }} / mean as between_runs,
+            if(count(relative_stdev) = runs, sqrt({{ repeats_mean('pow(relative_stdev, 2)') }}), null) as within_runs,
             if(count(repeats) = runs, sum(repeats), null)::bigint as samples,
             runs = 1 or coalesce(between_runs <= within_runs, false) as counts_samples
         from {{ measures }}
